@@ -1,0 +1,44 @@
+# How every library, program and embedded folder of clport is declared.
+
+function(_clport_configure target)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+    # Seeded inputs and references must be the same bits on every processor.
+    -ffp-contract=off
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+    $<$<BOOL:${CLPORT_WARNINGS_AS_ERRORS}>:-Werror>)
+  # Headers cost more than our code, to the compiler and to clang-tidy alike.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# clport_library(NAME SOURCES ... [PUBLIC libraries] [PRIVATE libraries]) declares clport_NAME.
+function(clport_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(clport_${name} STATIC ${arg_SOURCES})
+  _clport_configure(clport_${name})
+  target_link_libraries(clport_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# clport_program(NAME SOURCES ... [PRIVATE libraries])
+function(clport_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PRIVATE")
+  add_executable(${name} ${arg_SOURCES})
+  _clport_configure(${name})
+  target_link_libraries(${name} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# clport_embed(TARGET FUNCTION GLOB...) defines `std::span<const EmbeddedFile> clport::FUNCTION()`
+# over the matching files, which are named relative to the current folder.
+function(clport_embed target function)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} "-DFILES=${files}" -DOUTPUT=${output} -P ${script}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    DEPENDS ${files} ${script}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

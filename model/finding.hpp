@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/text.hpp"
+
+namespace clport {
+
+// Error: these targets will refuse it. Warning: some driver of their family is known to, the
+// specification forbids it, or it misbehaves at run time.
+enum class Severity { kWarning, kError };
+
+std::string_view name_of(Severity severity);
+
+// Replaces `length` bytes of the finding's file.
+struct Edit {
+  std::uint64_t offset = 0;
+  std::uint64_t length = 0;
+  std::string text;
+
+  auto operator<=>(const Edit&) const = default;
+};
+
+// One place where a rule fires, with the targets on which it has this severity. A place that is an
+// error on some targets and a warning on others gives two findings, which reports show as one.
+struct Finding {
+  std::string rule;
+  Severity severity = Severity::kError;
+  std::string file;
+  std::uint32_t line = 1;
+  std::uint32_t column = 1;  // In bytes.
+  std::string message;
+  Strings targets;
+  std::optional<std::string> case_id;
+  std::string hint;         // What to do about it.
+  std::string source_line;  // The text of `line`; empty for a finding on options or a launch.
+  Strings configurations;   // The -D choices under which it fires, where a matrix was given.
+  std::vector<Edit> fix;    // Not stored in results.
+
+  bool operator==(const Finding&) const = default;
+};
+
+// Whether they differ only in severity, targets, case or configuration.
+bool same_place(const Finding& left, const Finding& right);
+
+// Orders by case and place, errors first, and unites the targets of findings that are otherwise
+// equal. Targets keep the order in which they first appear.
+void merge_findings(std::vector<Finding>& findings);
+
+}  // namespace clport

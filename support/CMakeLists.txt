@@ -1,0 +1,5 @@
+clport_library(support
+  SOURCES channel.cpp embedded.cpp files.cpp hash.cpp parallel.cpp process.cpp text.cpp toml.cpp
+  PUBLIC fmt::fmt Threads::Threads)
+target_include_directories(clport_support SYSTEM PRIVATE
+  ${TOMLPLUSPLUS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})

@@ -1,0 +1,104 @@
+#include "support/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+namespace clport {
+namespace {
+
+std::vector<char*> as_c_array(const Strings& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const auto& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+Strings environment_with(const std::map<std::string, std::string>& extra) {
+  Strings entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!extra.contains(std::string(*entry, std::strcspn(*entry, "=")))) {
+      entries.emplace_back(*entry);
+    }
+  }
+  for (const auto& [name, value] : extra) entries.push_back(fmt::format("{}={}", name, value));
+  return entries;
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+Pipe::Pipe() {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) throw Error("cannot open a pipe: {}", std::strerror(errno));
+  read_end = Descriptor(ends[0]);
+  write_end = Descriptor(ends[1]);
+}
+
+Process::Process(const Strings& command,
+                 const std::map<std::string, std::string>& extra_environment)
+    : messages_(memfd_create("stderr", MFD_CLOEXEC)) {
+  Pipe input;
+  Pipe output;
+  fcntl(messages_.get(), F_SETFL, O_APPEND);
+  // A child that stops reading must not hold a send past its deadline.
+  fcntl(input.write_end.get(), F_SETFL, O_NONBLOCK);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input.read_end.get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output.write_end.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, messages_.get(), STDERR_FILENO);
+  const Strings environment = environment_with(extra_environment);
+  const int error = posix_spawnp(&pid_, command.front().c_str(), &actions, nullptr,
+                                 as_c_array(command).data(), as_c_array(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw Error("cannot start {}: {}", command.front(), std::strerror(error));
+  to_child_ = std::move(input.write_end);
+  from_child_ = std::move(output.read_end);
+}
+
+std::string Process::stop() {
+  if (pid_ == 0) return "stopped";
+  kill(pid_, SIGKILL);
+  int status = 0;
+  waitpid(std::exchange(pid_, 0), &status, 0);
+  return describe_exit(status);
+}
+
+std::string Process::take_messages() {
+  constexpr off_t kKept = 4096;
+  const off_t size = lseek(messages_.get(), 0, SEEK_END);
+  std::string text(static_cast<std::size_t>(std::clamp<off_t>(size, 0, kKept)), '\0');
+  const bool taken =
+      pread(messages_.get(), text.data(), text.size(), std::max<off_t>(0, size - kKept)) >= 0 &&
+      ftruncate(messages_.get(), 0) == 0;
+  return taken ? std::string(trim(text)) : "";
+}
+
+std::string describe_exit(int status) {
+  if (!WIFSIGNALED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
+  return fmt::format("was killed by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
+}
+
+void die_with_parent() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sigset_t interrupt;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  // Blocked rather than ignored: drivers install handlers of their own.
+  sigprocmask(SIG_BLOCK, &interrupt, nullptr);
+}
+
+}  // namespace clport

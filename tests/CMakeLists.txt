@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+
+add_subdirectory(kit)
+
+# clport_tests(NAME SOURCES ... [PRIVATE libraries]) declares the program and CTest test NAME_tests.
+function(clport_tests name)
+  clport_program(${name}_tests ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE clport_test_kit GTest::gtest_main)
+  # Tests assert behaviour, never speed, so they are built for a quick compile.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${name} COMMAND ${name}_tests)
+endfunction()
+
+foreach(folder model vendors generator checker harness report cli packaging bench)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
