@@ -5,6 +5,6 @@ clport_library(model
 
 # The file formats are apart because the worker needs none of them.
 clport_library(documents
-  SOURCES document_file.cpp
+  SOURCES document_file.cpp results_store.cpp
   PUBLIC clport_model
   PRIVATE nlohmann_json::nlohmann_json)
