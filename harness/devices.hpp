@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/worker_client.hpp"
+
+namespace clport {
+
+struct DeviceList {
+  std::vector<Device> devices;
+  Strings problems;  // Installed drivers that gave no device, each with the reason.
+};
+
+// Asks every driver that the ICD loader would load, and NVIDIA's if it has no .icd file, each in a
+// process of its own.
+DeviceList find_devices(const std::filesystem::path& worker);
+
+// A selector is a device's name or part of it, `gpu`, `all`, or the path of an .icd file or driver
+// library. With none: pocl and all hardware, or else whatever there is. Throws if one finds
+// nothing.
+std::vector<Device> select_devices(const Strings& selectors, const std::filesystem::path& worker);
+
+}  // namespace clport

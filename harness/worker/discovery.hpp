@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/worker/opencl.hpp"
+#include "model/worker_messages.hpp"
+
+namespace clport {
+
+// The devices of the driver library `driver`, and of no other. Call it before any OpenCL function.
+std::vector<cl::Device> devices_of_driver(const std::string& driver);
+
+DeviceDescription describe(const cl::Device& device);
+
+}  // namespace clport

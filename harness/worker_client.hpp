@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/worker_messages.hpp"
+#include "support/process.hpp"
+
+namespace clport {
+
+// How to reach a device, and what it said about itself.
+struct Device {
+  DeviceDescription description;
+  Strings worker_command;
+  std::size_t index = 0;  // Among that worker's devices.
+  std::string selector;   // What --device takes to pick it again.
+
+  const std::string& name() const { return description.record.name; }
+};
+
+// Starts a worker and asks what it offers. A worker that crashes or hangs becomes the `problem`.
+Greeting probe_worker(const Strings& command);
+
+struct Executed {
+  Execution execution;
+  std::vector<Bytes> outputs;
+};
+
+// One device's worker process. A crash or a hang is that workload's verdict, and the next workload
+// gets a new process. Use it from one thread.
+class WorkerClient {
+ public:
+  explicit WorkerClient(const Device& device) : device_(device) {}
+
+  Executed run(const Workload& workload, double seconds);
+
+  // After a suspect run: a stray write may bring a driver down much later.
+  void restart() { process_.reset(); }
+
+ private:
+  Executed exchange(const Workload& workload, double seconds);
+
+  const Device& device_;
+  std::unique_ptr<Process> process_;
+};
+
+}  // namespace clport

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/data.hpp"
+#include "model/finding.hpp"
+#include "model/interface.hpp"
+
+// The check server answers each CheckRequest with one CheckResponse.
+namespace clport {
+
+// Text that findings place in `file`, at the same lines and columns.
+struct Fragment {
+  std::string file;
+  std::string text;
+};
+
+struct CheckRequest {
+  std::vector<Fragment> fragments;  // Joined in order, as clCreateProgramWithSource does.
+  std::string options;              // As given to clBuildProgram.
+  Strings extra_options;            // Words that the user gave clport, such as -D and -I.
+  Strings targets;                  // Names of built-in targets, or paths.
+  bool driver_bugs = false;
+  double seconds = 60;
+};
+
+// The kernels that some targets see.
+struct ProgramView {
+  Strings targets;
+  std::vector<KernelInterface> kernels;
+};
+
+struct CheckResponse {
+  std::string problem;  // Why the program could not be checked at all.
+  std::vector<Finding> findings;
+  std::vector<ProgramView> views;
+  std::uint64_t kernels = 0;  // Distinct kernels that some target could check.
+  std::string source_hash;    // Of the fragments and of what they include.
+};
+
+Bytes encode(const CheckRequest& request);
+Bytes encode(const CheckResponse& response);
+CheckRequest decode_check_request(std::string_view frame);
+CheckResponse decode_check_response(std::string_view frame);
+
+}  // namespace clport
