@@ -5,11 +5,7 @@
 namespace clport {
 namespace {
 
-void unite(Strings& names, const Strings& more) {
-  for (const auto& name : more) {
-    if (!contains(names, name)) names.push_back(name);
-  }
-}
+bool is_error(const Place& place) { return place.finding->severity == Severity::kError; }
 
 std::string disagreement(const Comparison& comparison) {
   return fmt::format("{} of {} elements differ, by more than the two bounds allow ({})",
@@ -20,6 +16,12 @@ std::string disagreement(const Comparison& comparison) {
 }
 
 }  // namespace
+
+void unite(Strings& names, const Strings& more) {
+  for (const auto& name : more) {
+    if (!contains(names, name)) names.push_back(name);
+  }
+}
 
 std::set<std::string> broken_cases(const Document& document) {
   std::set<std::string> ids;
@@ -188,11 +190,16 @@ std::string checked_sentence(const Document& document, const std::vector<Place>&
   Strings subjects;
   if (!files.empty() || cases.empty()) subjects.push_back(counted(files.size(), "file"));
   if (!cases.empty()) subjects.push_back(counted(cases.size(), "case"));
-  const std::size_t errors = std::ranges::count_if(
-      places, [](const Place& place) { return place.finding->severity == Severity::kError; });
+  const std::size_t errors = std::ranges::count_if(places, is_error);
   return fmt::format("checked {} in {} on {}: {}, {}", counted(kernels, "kernel"),
                      join(subjects, " and "), counted(targets.size(), "target"),
                      counted(errors, "error"), counted(places.size() - errors, "warning"));
+}
+
+std::string_view headline_of(const std::vector<Place>& places, const std::vector<Failure>& failures,
+                             const Strings& gaps) {
+  if (!failures.empty() || std::ranges::any_of(places, is_error)) return "failed";
+  return gaps.empty() ? "passed" : "incomplete";
 }
 
 }  // namespace clport

@@ -11,6 +11,9 @@
 // What every report and the gate need to know of a document. Pointers lead into that document.
 namespace clport {
 
+// Appends the names that are not there yet.
+void unite(Strings& names, const Strings& more);
+
 // The broken forms of incidents. They are meant to fail, so nothing below counts them.
 std::set<std::string> broken_cases(const Document& document);
 
@@ -75,6 +78,10 @@ Strings targets_of(const Document& document);
 
 // "checked 3 kernels in 2 files on 10 targets: 1 error, 0 warnings"
 std::string checked_sentence(const Document& document, const std::vector<Place>& places);
+
+// "failed", "incomplete" or "passed"
+std::string_view headline_of(const std::vector<Place>& places, const std::vector<Failure>& failures,
+                             const Strings& gaps);
 
 // The case's id, or the file where there is no case.
 template <typename FindingOrCheck>

@@ -34,33 +34,6 @@ std::string devices_text(const std::vector<DeviceSummary>& devices, const TextSt
   return table_text(rows, style);
 }
 
-std::string failure_text(const Failure& failure, const TextStyle& style) {
-  std::string text = fmt::format("{} {}\n  {}\n", painted(failure.kind + ":", Ink::kBad, style),
-                                 painted(subject_of(failure), Ink::kBold, style),
-                                 replace_all(printable(trim(failure.reason)), "\n", "\n  "));
-  if (failure.result == nullptr) return text;
-  const Strings log = split(printable(failure.result->log), "\n");
-  const std::size_t shown = style.verbose ? log.size() : std::min(log.size(), kMostLogLines);
-  for (std::size_t i = 0; i < shown; ++i) {
-    text += fmt::format("  | {}\n", style.verbose ? log[i] : clipped(log[i], kLongestLogLine));
-  }
-  if (shown < log.size())
-    text += fmt::format("  | ({})\n", counted(log.size() - shown, "more line"));
-  if (failure.result->repeat.empty()) return text;
-  return text + fmt::format("  repeat: {}\n", one_line(failure.result->repeat));
-}
-
-std::string skipped_devices_text(const std::vector<DeviceSummary>& devices) {
-  std::string text;
-  for (const DeviceSummary& summary : devices) {
-    for (const auto& [reason, count] : summary.skip_reasons) {
-      text += fmt::format("  {} not run on {}: {}\n", counted(count, "case"),
-                          one_line(summary.device.name), one_line(reason));
-    }
-  }
-  return text;
-}
-
 std::string differences_text(const Document& document, const TextStyle& style) {
   struct Pair {
     std::uint64_t identical = 0;
@@ -128,6 +101,33 @@ std::string totals_text(const Document& document, const std::vector<Place>& plac
 }
 
 }  // namespace
+
+std::string failure_text(const Failure& failure, const TextStyle& style) {
+  std::string text = fmt::format("{} {}\n  {}\n", painted(failure.kind + ":", Ink::kBad, style),
+                                 painted(subject_of(failure), Ink::kBold, style),
+                                 replace_all(printable(trim(failure.reason)), "\n", "\n  "));
+  if (failure.result == nullptr) return text;
+  const Strings log = split(printable(failure.result->log), "\n");
+  const std::size_t shown = style.verbose ? log.size() : std::min(log.size(), kMostLogLines);
+  for (std::size_t i = 0; i < shown; ++i) {
+    text += fmt::format("  | {}\n", style.verbose ? log[i] : clipped(log[i], kLongestLogLine));
+  }
+  if (shown < log.size())
+    text += fmt::format("  | ({})\n", counted(log.size() - shown, "more line"));
+  if (failure.result->repeat.empty()) return text;
+  return text + fmt::format("  repeat: {}\n", one_line(failure.result->repeat));
+}
+
+std::string skipped_devices_text(const std::vector<DeviceSummary>& devices) {
+  std::string text;
+  for (const DeviceSummary& summary : devices) {
+    for (const auto& [reason, count] : summary.skip_reasons) {
+      text += fmt::format("  {} not run on {}: {}\n", counted(count, "case"),
+                          one_line(summary.device.name), one_line(reason));
+    }
+  }
+  return text;
+}
 
 std::string run_text(const Document& document, const TextStyle& style) {
   const auto devices = devices_of(document);

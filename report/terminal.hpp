@@ -28,7 +28,10 @@ std::string excerpt_text(const Finding& finding, const TextStyle& style);
 std::string place_text(const Document& document, const Place& place, const Strings& all_targets,
                        const TextStyle& style);
 
-// A line per reason for which targets were left out, with the targets and a count.
+std::string failure_text(const Failure& failure, const TextStyle& style);
+
+// A line per reason for leaving something out, with a count.
+std::string skipped_devices_text(const std::vector<DeviceSummary>& devices);
 std::string skipped_targets_text(const Document& document);
 
 // The case-by-device table, or the operation-by-device table of a long run.

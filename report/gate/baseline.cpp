@@ -1,0 +1,139 @@
+#include <tuple>
+
+#include "report/gaps.hpp"
+#include "report/gate/stages.hpp"
+#include "report/merge.hpp"
+
+namespace clport {
+namespace {
+
+// Gives the baseline's devices the names that they have now. A driver may have been upgraded, and
+// merging adds the driver to a name only where there are several.
+void adopt_device_names(Document& baseline, const Document& document) {
+  const auto current = devices_of(document);
+  const auto earlier = devices_of(baseline);
+  std::map<std::string, std::string> names;
+  for (const auto& before : earlier) {
+    names[before.device.name] = before.device.name;
+    for (const auto& now : current) {
+      if (plain_name(now.device) == plain_name(before.device) &&
+          now.device.driver == before.device.driver) {
+        names[before.device.name] = now.device.name;
+      }
+    }
+  }
+  for (Result& result : baseline.results) result.device = names[result.device];
+  for (Comparison& comparison : baseline.comparisons) {
+    for (std::string& device : comparison.devices) device = names[device];
+  }
+}
+
+// Lines may move. Each old finding excuses one new one, so a copy of a known mistake is new.
+std::uint64_t drop_known_charges(const Document& baseline, Charges& charges) {
+  const auto finding_key = [](const Finding& finding, const std::string& target) {
+    return Strings{finding.case_id.value_or(""),
+                   finding.file,
+                   finding.rule,
+                   std::string(name_of(finding.severity)),
+                   finding.message,
+                   std::string(trim(finding.source_line)),
+                   target};
+  };
+  const auto failure_key = [](const Failure& failure) {
+    return Strings{failure.kind, subject_of(failure)};
+  };
+  std::map<Strings, std::int64_t> known;
+  for (const Finding& finding : baseline.findings) {
+    for (const auto& target : finding.targets) ++known[finding_key(finding, target)];
+  }
+  for (const Failure& failure : failures_of(baseline)) ++known[failure_key(failure)];
+  return std::erase_if(charges.findings,
+                       [&](const Finding& one) {
+                         return known[finding_key(one, one.targets.front())]-- > 0;
+                       }) +
+         std::erase_if(charges.failures,
+                       [&](const Failure& one) { return known[failure_key(one)]-- > 0; });
+}
+
+void compare_checks(const Document& baseline, const Document& document, Decision& decision) {
+  const auto kernels_checked = [](const Document& of) {
+    std::map<std::string, std::map<std::string, std::uint64_t>> kernels;
+    for (const Check& check : of.checks) {
+      for (const auto& target : check.targets)
+        kernels[case_or_file(check)][target] += check.kernels;
+    }
+    return kernels;
+  };
+  auto now = kernels_checked(document);
+  for (const auto& [subject, targets] : kernels_checked(baseline)) {
+    Strings lost;
+    for (const auto& [target, kernels] : targets) {
+      if (now[subject][target] < kernels) lost.push_back(target);
+    }
+    if (lost.empty()) continue;
+    decision.object("lost-coverage",
+                    fmt::format("fewer kernels of {} were checked on {} than in the baseline",
+                                subject, join(lost)));
+  }
+}
+
+// What a result no longer shows; empty if it shows as much as `before`.
+std::string_view lost_evidence(const Result& before, const Result* now) {
+  if (now == nullptr) return "has no result now";
+  if (now->verdict == Verdict::kSkipped) return "is skipped now";
+  if (is_hardware(before.device_kind) && !is_hardware(now->device_kind)) {
+    return "is not on hardware now";
+  }
+  const bool unjudged = now->verdict == Verdict::kPass &&
+                        now->judged_against == JudgedAgainst::kNothing &&
+                        before.judged_against != JudgedAgainst::kNothing;
+  return unjudged ? "is judged against nothing now" : "";
+}
+
+void compare_results(const Document& baseline, const Document& document,
+                     const BaselinePolicy& policy, Decision& decision) {
+  using Key = std::array<std::string_view, 3>;
+  std::map<Key, const Result*> current;
+  for (const Result& one : document.results) current[{one.case_id, one.device, one.variant}] = &one;
+  for (const Result& before : baseline.results) {
+    if (before.verdict == Verdict::kSkipped) continue;
+    const Result* now = current[{before.case_id, before.device, before.variant}];
+    const std::string subject =
+        subject_of({.case_id = before.case_id, .devices = {before.device}, .result = &before});
+    if (const auto loss = lost_evidence(before, now); !loss.empty()) {
+      decision.object("lost-coverage", fmt::format("{} ran in the baseline and {}", subject, loss));
+    } else if (now->verdict == Verdict::kPass && before.bound_used &&
+               now->bound_used > std::max(*before.bound_used * policy.max_error_growth,
+                                          policy.negligible_error)) {
+      decision.object(
+          "error-growth",
+          fmt::format("the error of {} grew from {:.3g} to {:.3g} of its bound, more "
+                      "than {} times",
+                      subject, *before.bound_used, *now->bound_used, policy.max_error_growth));
+    }
+  }
+}
+
+}  // namespace
+
+void judge_against_baseline(const Document& document, const BaselinePolicy& policy,
+                            Charges& charges, Decision& decision) {
+  if (policy.results.empty()) {
+    decision.object("baseline", "the policy asks for a baseline, and none was given");
+    return;
+  }
+  Document baseline = load_and_merge({policy.results}, OnUnreadable::kRecordProblem);
+  if (const Strings gaps = gaps_of(baseline); !gaps.empty()) {
+    for (const auto& gap : gaps) decision.object("baseline", "the baseline cannot be used: " + gap);
+    return;
+  }
+  adopt_device_names(baseline, document);
+  compare_checks(baseline, document, decision);
+  compare_results(baseline, document, policy, decision);
+  if (!policy.allow_known_failures) return;
+  if (const auto count = drop_known_charges(baseline, charges); count > 0) {
+    decision.notes.push_back(counted(count, "failure") + " known from the baseline");
+  }
+}
+
+}  // namespace clport

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "report/digest.hpp"
+#include "report/gate/gate.hpp"
+
+// The steps of decide().
+namespace clport {
+
+// What stands against the release. Each stage takes away what it excuses.
+struct Charges {
+  std::vector<Finding> findings;  // One per target.
+  std::vector<Failure> failures;
+};
+
+// Whether `wanted` is part of the model or of "name driver", in any letter case, or is a pattern
+// for one of them.
+bool names_device(const std::string& wanted, const DeviceRecord& device);
+
+// Required targets, suites and devices, and the limits on skips.
+void judge_coverage(const Document& document, const Policy& policy, Decision& decision);
+
+void apply_excuses(const Document& document, const Policy& policy, const std::string& today,
+                   Charges& charges, Decision& decision);
+
+void judge_against_baseline(const Document& document, const BaselinePolicy& policy,
+                            Charges& charges, Decision& decision);
+
+}  // namespace clport
