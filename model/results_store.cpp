@@ -69,6 +69,10 @@ void ResultsFolder::finish(const Document& whole) const {
   if (error) throw Error("cannot remove {}: {}", journal_.string(), error.message());
 }
 
+bool is_results_file(const fs::path& path) {
+  return path.filename() == kResultsName || path.filename() == kJournalName;
+}
+
 Document load_results(const fs::path& file_or_folder) {
   std::error_code ignored;
   const fs::path file =

@@ -29,6 +29,9 @@ class ResultsFolder {
   std::filesystem::path journal_;
 };
 
+// Whether the name is one that ResultsFolder writes.
+bool is_results_file(const std::filesystem::path& path);
+
 // Prefers a journal that lies beside results.json, so that the results of an earlier run never pass
 // for those of a killed one.
 Document load_results(const std::filesystem::path& file_or_folder);

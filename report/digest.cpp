@@ -73,10 +73,12 @@ std::string targets_sentence(const Place& place, const Strings& all_targets) {
 
 std::string command_to_see(const Document& document, const Finding& finding) {
   if (!finding.case_id) return {};
-  std::string command = "clport run " + shell_quoted(*finding.case_id);
+  // Without a colon, the name of an operation would be its suite.
+  const std::string& id = *finding.case_id;
+  std::string command = "clport run " + shell_quoted(mentions(id, ":") ? id : id + ":");
   if (!finding.targets.empty()) command += " --target " + shell_quoted(finding.targets.front());
   for (const Run& run : document.runs) {
-    if (!run.inject.empty() && contains(run.cases, *finding.case_id)) {
+    if (!run.inject.empty() && contains(run.cases, id)) {
       return command + " --inject " + shell_quoted(run.inject);
     }
   }

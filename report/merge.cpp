@@ -17,10 +17,10 @@ constexpr std::string_view kMergeCommand = "merge";
 Strings results_under(const std::string& path) {
   std::error_code error;
   std::set<std::string> folders;
-  if (!fs::exists(fs::path(path) / "results.json", error) && fs::is_directory(path, error)) {
+  if (fs::is_directory(path, error)) {
     for (fs::recursive_directory_iterator entry(path, error); !error && entry != end(entry);
          entry.increment(error)) {
-      if (entry->path().filename() == "results.json") folders.insert(entry->path().parent_path());
+      if (is_results_file(entry->path())) folders.insert(entry->path().parent_path());
     }
     if (error) throw Error("cannot read {}: {}", path, error.message());
   }

@@ -14,7 +14,7 @@ struct ResultsInput {
 
 enum class OnUnreadable { kThrow, kRecordProblem };
 
-// Each path is a results file, a folder of `--out`, or a folder that holds such folders.
+// Each path is a results file, or a folder that is searched for those of `--out`.
 Document load_and_merge(const Strings& paths, OnUnreadable on_unreadable);
 
 // The same document whatever the order of the inputs, without repeats. What is wrong with the

@@ -1,3 +1,4 @@
+#include "report/gaps.hpp"
 #include "report/printable.hpp"
 #include "report/terminal.hpp"
 
@@ -150,6 +151,15 @@ std::string run_text(const Document& document, const TextStyle& style) {
   section("Incidents", incidents_text(document, style));
   section("Totals", totals_text(document, places, devices, style));
   return join(sections, "\n");
+}
+
+std::string merged_text(const Document& document, const TextStyle& style) {
+  const bool has_cases = !document.results.empty() || !devices_of(document).empty();
+  std::string text = has_cases ? run_text(document, style) : check_text(document, style);
+  for (const auto& gap : gaps_of(document)) {
+    text += fmt::format("{} {}\n", painted("incomplete:", Ink::kBad, style), one_line(gap));
+  }
+  return text;
 }
 
 }  // namespace clport

@@ -85,6 +85,7 @@ void limit_skips(const Document& document, const Policy& policy, Decision& decis
 
 bool names_device(const std::string& wanted, const DeviceRecord& device) {
   const std::string pattern = lower_case(wanted);
+  if (pattern == name_of(device.kind)) return true;
   const Strings descriptions{device.name, device.model, device.name + " " + device.driver};
   return std::ranges::any_of(descriptions, [&](const std::string& description) {
     return mentions(lower_case(description), pattern) || matches(pattern, lower_case(description));

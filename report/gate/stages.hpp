@@ -13,7 +13,7 @@ struct Charges {
 };
 
 // Whether `wanted` is part of the model or of "name driver", in any letter case, or is a pattern
-// for one of them.
+// for one of them, or is the kind of device.
 bool names_device(const std::string& wanted, const DeviceRecord& device);
 
 // Required targets, suites and devices, and the limits on skips.

@@ -2,7 +2,6 @@
 // live in the address, so that a view can be sent to someone.
 
 const PAGE_ROWS = 200;
-const OPEN_FAILURES = 3;
 
 const rows = buildRows();
 const filters = byId("filters");
@@ -31,7 +30,7 @@ function appendRow(row, open) {
 function showMore() {
   for (const row of matching.slice(shownCount, shownCount + PAGE_ROWS)) {
     const asked = matching.length === 1 || row.name === filters.elements.search.value;
-    appendRow(row, asked || (row.state === "failed" && shownCount < OPEN_FAILURES));
+    appendRow(row, asked || (row.state === "failed" && shownCount === 0));
     ++shownCount;
   }
   byId("shown").value = `${shownCount} of ${matching.length} shown`;
@@ -51,7 +50,12 @@ function applyFilters() {
 
   const headings = shownColumns.map((index) =>
     element("th", { class: `cell ${columns[index].kind}` }, element("span", {}, columns[index].name)));
+  const groups = ["device", "target"].map((kind) => {
+    const colspan = shownColumns.filter((index) => columns[index].kind === kind).length;
+    return colspan > 0 && element("th", { class: "group", colspan }, `${kind}s`);
+  });
   byId("matrix").replaceChildren(
+    element("tr", {}, element("th", { class: "group", colspan: 2 }), groups),
     element("tr", {}, element("th", {}, "Case or file"), element("th", {}, "Outcome"), headings));
   shownCount = 0;
   showMore();

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "report/formats.hpp"
 #include "tests/kit/kit.hpp"
 #include "tests/report/samples.hpp"
@@ -9,7 +11,7 @@ namespace {
 class Page : public testing::Test {
  protected:
   void SetUp() override {
-    if (shell("command -v chromium").status != 0) GTEST_SKIP() << "chromium is not installed";
+    if (program.empty()) GTEST_SKIP() << "neither chromium nor google-chrome is installed";
   }
 
   std::string said_by(const Document& document, std::string_view script) const {
@@ -18,11 +20,14 @@ class Page : public testing::Test {
         "document.body.textContent = said.join('\\n');</script></body>",
         read_file(source_path("tests/report/page_probe.js")), script);
     scratch.write("page.html", replace_all(html_report(document), "</body>", probe));
-    // Chromium's sandbox needs privileges that containers do not give.
+    // As root, Chromium starts only without its sandbox.
     const Finished browser = shell(
-        "timeout 120 chromium --headless --no-sandbox --disable-gpu "
-        "--disable-background-networking "
-        "--user-data-dir=profile --window-size=1200,900 --dump-dom \"file://$PWD/page.html\"",
+        fmt::format(
+            "timeout 120 {} {} --headless --disable-gpu --disable-quic --no-first-run "
+            "--disable-sync "
+            "--disable-background-networking --disable-component-update --user-data-dir=profile "
+            "--window-size=1200,900 --dump-dom \"file://$PWD/page.html\"",
+            shell_quoted(program), geteuid() == 0 ? "--no-sandbox" : ""),
         scratch.path());
     const auto begin = browser.out.find("<body>");
     if (begin == std::string::npos) return browser.err;
@@ -31,6 +36,7 @@ class Page : public testing::Test {
   }
 
   const Scratch scratch;
+  const std::string program{trim(shell("command -v google-chrome || command -v chromium").out)};
 };
 
 TEST_F(Page, TellsKindsOfEvidenceApartAndShowsAFailureAsText) {

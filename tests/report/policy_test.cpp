@@ -64,7 +64,7 @@ TEST_F(Gate, OnlyAGpuThatRanSomethingIsHardware) {
   const std::string absent = "required: no case ran on real hardware";
   EXPECT_EQ(under(policy), absent);
   document = passing_run({"a"}, {kPocl, {"Oclgrind", DeviceKind::kEmulator}, kGpu});
-  EXPECT_EQ(under(policy), "");
+  EXPECT_EQ(under(policy + "\ndevices = ['gpu', 'h100']"), "");
   EXPECT_EQ(under(policy + "\ndevices = ['pocl']"), absent + " that matches 'pocl'");
   make_skipped(document.results[2]);
   EXPECT_EQ(under(policy), absent);

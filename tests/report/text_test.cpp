@@ -63,7 +63,7 @@ x:2:5: error: x [pointer-mismatch]
     u.f = p;
       ^ x
   fails on mali-t604; with x
-  in 1 case; to see it: clport run 'wrong x' --target mali-t604
+  in 1 case; to see it: clport run 'wrong x:' --target mali-t604
 
 Failures
 wrong-result: wrong x on pocl [x]
@@ -101,7 +101,7 @@ TEST(RunText, OneBlockCoversAllCasesWithAFinding) {
     document.findings.back().case_id = id;
   }
   EXPECT_THAT(run_text(document, {}),
-              HasSubstr("  fails on all 2 targets\n  in 2 cases; to see the first: clport run a "
+              HasSubstr("  fails on all 2 targets\n  in 2 cases; to see the first: clport run a: "
                         "--target pocl --inject pointer-union\n\nTotals"));
 }
 
