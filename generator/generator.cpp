@@ -1,0 +1,79 @@
+#include "generator/generator.hpp"
+
+#include "generator/assembler.hpp"
+#include "generator/faults.hpp"
+#include "generator/operation.hpp"
+
+namespace clport {
+namespace {
+
+// The fault in the id, if any, and then `injected`.
+Injection injection_for(const Parameters& parameters, std::string_view injected) {
+  Strings faults;
+  if (!parameters.is("fault", "none")) faults.push_back(parameters.text("fault"));
+  if (injected.empty()) return Injection(faults);
+  const std::string& name = find_fault(injected).name;
+  if (!contains(faults, name)) faults.push_back(name);
+  return Injection(faults);
+}
+
+// Throws if the id's own fault changes nothing: such a case would pass and prove nothing.
+Case checked_case(const Parameters& parameters, Injection& injection) {
+  require_valid(parameters);
+  Case assembled = assemble_case(parameters, injection);
+  const std::string fault = parameters.text("fault");
+  if (fault != "none" && !injection.struck(fault)) {
+    throw Error("the fault '{}' changes nothing in {}", fault, assembled.id);
+  }
+  return assembled;
+}
+
+std::string checked_id(const Parameters& parameters) {
+  require_valid(parameters);
+  if (parameters.is("fault", "none")) return parameters.id();
+  Injection injection = injection_for(parameters, {});
+  return checked_case(parameters, injection).id;
+}
+
+}  // namespace
+
+std::string describe_parameters(std::string_view operation) {
+  const Operation& described = find_operation(operation);
+  std::string table = fmt::format("{:<11} {:<10} {}\n", "KEY", "DEFAULT", "MEANING (VALUES)");
+  for (const Key& key : described.keys) {
+    table += fmt::format("{:<11} {:<10} {} ({})\n", key.name, key.fallback, key.meaning,
+                         key.name == "fault" ? "as for --inject" : key.values());
+  }
+  for (const Alias& alias : described.aliases) {
+    table += fmt::format("{:<22} sets {}{}\n", alias.name, join(alias.keys),
+                         alias.implies.empty() ? "" : " and " + alias.implies);
+  }
+  return table;
+}
+
+std::string make_case_id(std::string_view operation, const Strings& assignments) {
+  Parameters parameters(find_operation(operation));
+  parameters.assign(parse_assignments(parameters.operation(), join(assignments, " ")));
+  return checked_id(parameters);
+}
+
+std::string canonical_case_id(std::string_view id, std::uint64_t seed) {
+  Parameters parameters = Parameters::from_id(id);
+  if (!parameters.is_given("seed")) parameters.set("seed", seed);
+  return checked_id(parameters);
+}
+
+Case generate_case(std::string_view id, std::string_view fault) {
+  const Parameters parameters = Parameters::from_id(id);
+  Injection injection = injection_for(parameters, fault);
+  return checked_case(parameters, injection);
+}
+
+bool fault_touches(std::string_view fault, std::string_view case_id) {
+  const Parameters parameters = Parameters::from_id(case_id);
+  Injection injection = injection_for(parameters, fault);
+  checked_case(parameters, injection);
+  return injection.struck(find_fault(fault).name);
+}
+
+}  // namespace clport
