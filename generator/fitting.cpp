@@ -28,14 +28,18 @@ bool halve(Parameters& parameters, std::string_view key) {
 
 std::optional<Parameters> fitted(Parameters parameters, const Capabilities& capabilities) {
   const Operation& operation = parameters.operation();
-  if (!capabilities.rounds_to_nearest) parameters.set("profile", "embedded");
   if (!capabilities.out_of_order_queues && parameters.is("scenario", "reuse-out-of-order")) {
     parameters.set("scenario", "reuse");
   }
   Injection none;
   while (!operation.broken_constraint(parameters)) {
-    if (holds_plan(capabilities, operation.plan(parameters, 0, none))) return parameters;
-    if (!operation.shrink(parameters, capabilities)) break;
+    const Plan plan = operation.plan(parameters, 0, none);
+    if (holds_plan(capabilities, plan)) return parameters;
+    if (plan.needs.rounds_to_nearest && !capabilities.rounds_to_nearest) {
+      parameters.set("profile", "embedded");
+    } else if (!operation.shrink(parameters, capabilities)) {
+      break;
+    }
   }
   return std::nullopt;
 }

@@ -29,8 +29,8 @@ void add_half_fields(std::vector<CodeField>& fields, const std::string& name, st
   fields.push_back({"sign of the " + name, {8 * byte + 15}});
 }
 
-std::int32_t half_bits(double magnitude) {
-  const Bytes bytes = value_argument(Scalar::kF16, {magnitude}).bytes;
+std::int32_t half_magnitude(double value) {
+  const Bytes bytes = value_argument(Scalar::kF16, {std::abs(value)}).bytes;
   return static_cast<std::int32_t>(load_scalar(Scalar::kU16, bytes.data()));
 }
 
@@ -138,10 +138,10 @@ class BlockBounds {
   void append_half(AlternativeCodes& oracle, Interval value) const {
     double least = std::max({value.low, -value.high, 0.0});
     if (arithmetic_.flushes_halves() && least < kSmallestNormalHalf) least = 0;
-    append(oracle, half_bits(least), half_bits(std::max(-value.low, value.high)));
+    append(oracle, half_magnitude(least), half_magnitude(std::max(-value.low, value.high)));
     // A zero may have either sign.
     const std::int32_t sign = value.high < 0 ? 1 : 0;
-    const bool zero = half_bits(least) == 0;
+    const bool zero = half_magnitude(least) == 0;
     append(oracle, zero ? 0 : sign, zero ? 1 : sign);
   }
 

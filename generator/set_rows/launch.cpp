@@ -83,10 +83,8 @@ Plan plan(const Parameters& parameters, std::uint64_t seed, Injection& injection
   made.add(buffer_of("idx", Role::kInput, inputs.indices, problem.index_type, problem.indices));
   made.output = made.add(buffer_of("dst", Role::kOutput, inputs.destination, problem.format.type,
                                    problem.destination));
+  made.needs = problem.arithmetic.needs();
   made.needs.int64 = problem.index_type == Scalar::kI64;
-  if (problem.format.is_quantised()) {
-    made.needs.rounds_to_nearest = problem.arithmetic.needs().rounds_to_nearest;
-  }
   made.operations = static_cast<double>(problem.source.size());
   if (problem.rows() == 0 && !injection.strikes("empty-launch")) return made;
 
