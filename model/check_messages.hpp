@@ -10,6 +10,9 @@
 // The check server answers each CheckRequest with one CheckResponse.
 namespace clport {
 
+inline constexpr std::uint64_t kLargestSource = 16 << 20;
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
 // Text that findings place in `file`, at the same lines and columns.
 struct Fragment {
   std::string file;

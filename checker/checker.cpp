@@ -1,0 +1,106 @@
+#include "checker/checker.hpp"
+
+#include <llvm/Config/llvm-config.h>
+
+#include "checker/findings.hpp"
+#include "checker/front_end.hpp"
+#include "checker/interface.hpp"
+#include "checker/rule.hpp"
+#include "vendors/catalogue.hpp"
+
+namespace clport {
+namespace {
+
+std::vector<unsigned> diagnostics_of_rules() {
+  std::vector<unsigned> ids;
+  for (const Rule* rule : all_rules()) {
+    ids.insert(ids.end(), rule->diagnostics.begin(), rule->diagnostics.end());
+  }
+  return ids;
+}
+
+void apply_rules(const Unit& unit, bool driver_bugs, CheckResponse& response) {
+  Reporter reporter(unit.record);
+  for (const Rule* rule : all_rules()) {
+    reporter.begin(*rule);
+    rule->check(unit, reporter);
+  }
+  std::ranges::move(findings_from(reporter.observations(), unit, driver_bugs),
+                    std::back_inserter(response.findings));
+  ProgramView& view = response.views.emplace_back();
+  for (const Target* target : unit.targets) view.targets.push_back(target->name);
+  view.kernels = interfaces_of(unit);
+  // A syntax error can leave no trace of the kernel that it is in.
+  if (view.kernels.empty() && unit.record.saw_kernel_keyword &&
+      std::ranges::any_of(unit.record.diagnostics, &Diagnostic::is_error)) {
+    response.kernels = 1;
+  }
+}
+
+bool fires_on_every_target(std::string_view rule, const CheckResponse& response,
+                           std::size_t targets) {
+  std::set<std::string> affected;
+  for (const Finding& finding : response.findings) {
+    if (finding.rule == rule) affected.insert(finding.targets.begin(), finding.targets.end());
+  }
+  return affected.size() == targets;
+}
+
+// What is wrong for every target says nothing about portability, and counts as not checked.
+void conclude(CheckResponse& response, const Strings& target_names) {
+  std::set<std::string> kernels;
+  for (const ProgramView& view : response.views) {
+    for (const KernelInterface& kernel : view.kernels) kernels.insert(kernel.name);
+  }
+  response.kernels = std::max<std::uint64_t>(response.kernels, kernels.size());
+  if (response.kernels > 0) {
+    std::erase_if(response.findings,
+                  [](const Finding& found) { return found.rule == "no-kernel"; });
+  }
+  for (const std::string_view cause : {"missing-include", "undefined-macro"}) {
+    if (!fires_on_every_target(cause, response, target_names.size())) continue;
+    std::erase_if(response.findings, [&](const Finding& found) { return found.rule != cause; });
+    response.kernels = 0;
+  }
+  merge_findings(response.findings);
+  for (Finding& finding : response.findings) {
+    std::ranges::sort(finding.targets, {},
+                      [&](const auto& name) { return std::ranges::find(target_names, name); });
+  }
+}
+
+}  // namespace
+
+std::string llvm_version() { return LLVM_VERSION_STRING; }
+
+CheckResponse check_program(const CheckRequest& request, const Abandon& abandon) {
+  std::vector<Target> targets;
+  for (const auto& origin : request.targets) targets.push_back(find_target(origin));
+  const JoinedSource source(request.fragments);
+  const BuildOptions options(request.options, request.extra_options);
+  FrontEnd front_end(source, options, diagnostics_of_rules(), abandon);
+
+  CheckResponse response;
+  Vocabulary vocabulary;
+  std::vector<const Target*> waiting;
+  waiting.reserve(targets.size());
+  for (const Target& target : targets) waiting.push_back(&target);
+  // Each parse either serves its first target or teaches the vocabulary a name, so this ends.
+  while (!waiting.empty()) {
+    const Dialect dialect(*waiting.front(), options, vocabulary);
+    front_end.parse(dialect, vocabulary, [&](const Parse& parse) {
+      std::vector<const Target*> served;
+      std::erase_if(waiting, [&](const Target* target) {
+        if (Dialect(*target, options, vocabulary) != dialect) return false;
+        served.push_back(target);
+        return true;
+      });
+      if (!served.empty()) apply_rules(Unit(parse, served, targets), request.driver_bugs, response);
+    });
+  }
+  conclude(response, names_of(targets));
+  response.source_hash = front_end.source_hash();
+  return response;
+}
+
+}  // namespace clport

@@ -1,0 +1,111 @@
+#include "checker/dialect.hpp"
+
+#include <cctype>
+
+namespace clport {
+namespace {
+
+// An unsupported -cl-std is a finding of its own; the source is then judged as well as it can be.
+LanguageVersion version_for(const Target& target, const BuildOptions& options) {
+  const auto& accepted = target.capabilities.language_versions;
+  const LanguageVersion asked = options.version().value_or(target.default_version);
+  return contains(accepted, asked) ? asked : accepted.back();
+}
+
+Strings extensions_of(const Target& target, LanguageVersion version) {
+  const Capabilities& device = target.capabilities;
+  Strings names = device.extensions;
+  // It is an extension of OpenCL C 2.0, unless the target lists the macro itself.
+  if (version < 200) std::erase(names, "cl_khr_subgroups");
+  if (version >= 300) {
+    names.insert(names.end(), target.features.begin(), target.features.end());
+    // Each of these must agree with its extension or query.
+    std::erase(names, "__opencl_c_3d_image_writes");
+    if (device.has("cl_khr_3d_image_writes")) names.emplace_back("__opencl_c_3d_image_writes");
+    if (device.has("cl_khr_fp64")) names.emplace_back("__opencl_c_fp64");
+    if (device.images) names.emplace_back("__opencl_c_images");
+  }
+  for (const auto& macro : target.defined_macros) {
+    if (macro.starts_with("cl_")) names.push_back(macro);
+  }
+  return names;
+}
+
+// These change the language's types or overloads, whatever names the program uses.
+bool always_matters(std::string_view name, LanguageVersion version) {
+  return name == "cl_khr_fp16" || name == "cl_khr_fp64" || name.starts_with("__opencl_c_") ||
+         (version >= 200 && name == "cl_khr_3d_image_writes");
+}
+
+Strings macros_of(const Target& target) {
+  Strings macros = target.defined_macros;
+  const Strings words = split(target.identity.version, " ");
+  const std::string_view number = words.size() > 1 ? std::string_view(words[1]) : "";
+  const std::string digits = replace_all(std::string(number), ".", "");
+  macros.push_back(digits.size() == 2
+                       ? fmt::format("__OPENCL_VERSION__={}0", digits)
+                       : fmt::format("__OPENCL_VERSION__={}", target.default_version));
+  if (target.capabilities.images) macros.emplace_back("__IMAGE_SUPPORT__");
+  if (target.is_embedded()) macros.emplace_back("__EMBEDDED_PROFILE__");
+  return macros;
+}
+
+std::string macro_directives(const Target& target, const BuildOptions& options,
+                             const Vocabulary& vocabulary) {
+  std::string text;
+  const auto is_users = [&](const std::string& name) {
+    return std::ranges::find(options.macros, name, &MacroOption::name) != options.macros.end();
+  };
+  if (!target.capabilities.int64 && vocabulary.depends_on("__opencl_c_int64")) {
+    text += "#undef __opencl_c_int64\n";
+  }
+  for (const auto& name : vocabulary.capitalised_or_reserved()) {
+    if (matches_any(target.missing_macros, name) && !is_users(name)) {
+      text += fmt::format("#undef {}\n", name);
+    }
+  }
+  for (const auto& macro : macros_of(target)) {
+    const auto equals = macro.find('=');
+    const std::string name = macro.substr(0, equals);
+    if (name.starts_with("cl_") || !vocabulary.depends_on(name) || is_users(name)) continue;
+    text += fmt::format("#define {} {}\n", name,
+                        equals == std::string::npos ? "1" : macro.substr(equals + 1));
+  }
+  return text;
+}
+
+}  // namespace
+
+void Vocabulary::add(std::string_view name) {
+  if (names_.contains(name)) return;
+  names_.emplace(name);
+  if (name.starts_with('_') || std::isupper(static_cast<unsigned char>(name.front())) != 0) {
+    macro_like_.emplace_back(name);
+  }
+  for (const OptionalFamily* family : families_of(name)) {
+    families_.insert(family);
+    names_.insert(family->macros.begin(), family->macros.end());
+  }
+}
+
+bool Vocabulary::depends_on(std::string_view macro) const { return names_.contains(macro); }
+
+Dialect::Dialect(const Target& target, const BuildOptions& options, const Vocabulary& vocabulary)
+    : address_bits(target.capabilities.address_bits),
+      version(version_for(target, options)),
+      generic_pointers(target.generic_pointers && version != 200),
+      prelude(macro_directives(target, options, vocabulary)) {
+  for (auto& name : extensions_of(target, version)) {
+    if (always_matters(name, version) || vocabulary.depends_on(name)) {
+      extensions.insert(std::move(name));
+    }
+  }
+  const auto offered = [&](const std::string& macro) { return extensions.contains(macro); };
+  for (const OptionalFamily* family : vocabulary.families()) {
+    if (!family->prelude.empty() && std::ranges::any_of(family->macros, offered)) {
+      prelude += language_file(family->prelude);
+    }
+  }
+}
+
+}  // namespace clport

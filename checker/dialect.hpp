@@ -1,0 +1,45 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "checker/build_options.hpp"
+#include "checker/builtins.hpp"
+#include "vendors/target.hpp"
+
+namespace clport {
+
+// The names that the parses of one program have met so far, in code or in directives.
+class Vocabulary {
+ public:
+  void add(std::string_view name);
+
+  // Whether the program could tell if the macro is defined, directly or through a built-in.
+  bool depends_on(std::string_view macro) const;
+  const std::set<const OptionalFamily*>& families() const { return families_; }
+  // The names that a compiler could have predefined.
+  const Strings& capitalised_or_reserved() const { return macro_like_; }
+
+ private:
+  std::set<std::string, std::less<>> names_;
+  std::set<const OptionalFamily*> families_;
+  Strings macro_like_;
+};
+
+// All that clang is told about a target, limited to what the vocabulary can observe. If a parse
+// leaves a target's dialect as it was, the parse was exact, and it is exact for every target with
+// an equal dialect.
+struct Dialect {
+  Dialect(const Target& target, const BuildOptions& options, const Vocabulary& vocabulary);
+
+  std::uint64_t address_bits;
+  LanguageVersion version;
+  bool generic_pointers;
+  std::set<std::string> extensions;  // And features.
+  std::string prelude;
+
+  bool operator==(const Dialect&) const = default;
+};
+
+}  // namespace clport

@@ -1,0 +1,148 @@
+#include "checker/front_end.hpp"
+
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Parse/ParseAST.h>
+#include <clang/Sema/Lookup.h>
+#include <llvm/Support/Path.h>
+
+#include "checker/recorders.hpp"
+#include "support/embedded.hpp"
+#include "support/hash.hpp"
+
+namespace clport {
+
+std::span<const EmbeddedFile> clang_header_files();
+
+namespace {
+
+constexpr const char* kPreludePath = "/clport/prelude.h";
+
+// Refuses to include what is not a plain file of bounded size: reading a pipe would never end.
+class IncludedFiles : public llvm::vfs::ProxyFileSystem {
+ public:
+  explicit IncludedFiles(std::set<std::string>& hashes)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), hashes_(hashes) {}
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
+      const llvm::Twine& path) override {
+    if (const auto found = status(path); found && !found->isDirectory()) {
+      if (!found->isRegularFile()) return std::make_error_code(std::errc::not_supported);
+      if (found->getSize() > kLargestSource) return std::make_error_code(std::errc::file_too_large);
+      if (const auto text = getUnderlyingFS().getBufferForFile(path)) {
+        hashes_.insert(hash_text((*text)->getBuffer()));
+      }
+    }
+    return ProxyFileSystem::openFileForRead(path);
+  }
+
+ private:
+  std::set<std::string>& hashes_;
+};
+
+Strings arguments_for(const Dialect& dialect, const BuildOptions& options,
+                      const JoinedSource& source) {
+  Strings words = split(
+      "-x cl -fsyntax-only -fdeclare-opencl-builtins -nostdsysteminc -nobuiltininc "
+      "-disable-pragma-debug-crash -fno-spell-checking -ferror-limit 0 -fbracket-depth 2048 "
+      "-U__SPIR__ -U__SPIR32__ -U__SPIR64__ -U__SPIR -U__SPIR32 -U__SPIR64 -U__IMAGE_SUPPORT__",
+      " ");
+  words.insert(words.end(),
+               {"-triple", dialect.address_bits == 64 ? "spir64" : "spir",
+                "-cl-std=CL" + version_text(dialect.version), "-include", kPreludePath});
+  if (dialect.version == 200 || dialect.extensions.contains("__opencl_c_device_enqueue")) {
+    words.emplace_back("-fblocks");
+  }
+
+  // clang ignores the extensions that it does not know, so each also gets its macro.
+  std::string supported = "-cl-ext=-all,+cl_khr_fp16";
+  words.emplace_back("-Ucl_khr_fp16");
+  for (const auto& name : dialect.extensions) {
+    supported += ",+" + name;
+    words.push_back("-D" + name);
+  }
+  words.push_back(supported);
+  if (dialect.generic_pointers) words.emplace_back("-D__opencl_c_generic_address_space");
+
+  for (const char* flag : {"-cl-single-precision-constant", "-cl-fast-relaxed-math"}) {
+    if (options.has(flag)) words.emplace_back(flag);
+  }
+  for (const MacroOption& macro : options.macros)
+    words.insert(words.end(), {"-D", macro.definition});
+  for (const auto& folder : options.include_folders) words.insert(words.end(), {"-I", folder});
+  for (const auto& part : source.parts()) {
+    const std::string folder = llvm::sys::path::parent_path(part.file).str();
+    words.insert(words.end(), {"-I", folder.empty() ? "." : folder});
+  }
+  return words;
+}
+
+std::string prelude_for(const Dialect& dialect) {
+  return fmt::format("#pragma clang system_header\n{}\n{}\n{}", clang_header_files().front().text,
+                     language_file("prelude.h"), dialect.prelude);
+}
+
+void configure(clang::CompilerInstance& compiler, const Strings& arguments,
+               const Dialect& dialect) {
+  std::vector<const char*> words;
+  words.reserve(arguments.size());
+  for (const auto& word : arguments) words.push_back(word.c_str());
+  clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), words,
+                                            compiler.getDiagnostics());
+  if (!compiler.createTarget()) throw Error("the target's features contradict one another");
+  if (dialect.generic_pointers) compiler.getLangOpts().OpenCLGenericAddressSpace = true;
+}
+
+}  // namespace
+
+void FrontEnd::parse(const Dialect& dialect, Vocabulary& vocabulary,
+                     const std::function<void(const Parse&)>& use) {
+  Recorder recorder(abandon_, options_.warnings_are_errors());
+  const std::string prelude = prelude_for(dialect);
+  clang::CompilerInstance compiler;
+  compiler.createDiagnostics(&recorder, false);
+  configure(compiler, arguments_for(dialect, options_, source_), dialect);
+  for (const unsigned id : wanted_) recorder.ask_for(id, compiler.getDiagnostics());
+
+  compiler.getPreprocessorOpts().addRemappedFile(
+      kPreludePath, llvm::MemoryBuffer::getMemBuffer(prelude).release());
+  compiler.createSourceManager(
+      *compiler.createFileManager(llvm::makeIntrusiveRefCnt<IncludedFiles>(included_hashes_)));
+  clang::SourceManager& sources = compiler.getSourceManager();
+  sources.setMainFileID(sources.createFileID(
+      llvm::MemoryBuffer::getMemBuffer(source_.text(), source_.parts().front().file)));
+  compiler.createPreprocessor(clang::TU_Complete);
+  clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+  preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(),
+                                                   compiler.getLangOpts());
+  recorder.listen_to(preprocessor);
+  compiler.createASTContext();
+  compiler.setASTConsumer(std::make_unique<clang::ASTConsumer>());
+  compiler.createSema(clang::TU_Complete, nullptr);
+  clang::Sema& sema = compiler.getSema();
+  clang::ParseAST(sema);
+
+  for (const clang::IdentifierInfo* name : recorder.names()) vocabulary.add(name->getName());
+  const auto is_builtin = [&](std::string_view name) {
+    clang::LookupResult found(sema, preprocessor.getIdentifierInfo(name), {},
+                              clang::Sema::LookupOrdinaryName);
+    found.suppressDiagnostics();
+    // clang's other built-ins are C's library and its own intrinsics, which OpenCL does not have.
+    return found.getLookupName().getAsIdentifierInfo()->getBuiltinID() == 0 &&
+           sema.LookupBuiltin(found) && !found.empty();
+  };
+  use({compiler.getASTContext(), recorder.record(), source_, options_, dialect.version,
+       is_builtin});
+}
+
+std::string FrontEnd::source_hash() const {
+  std::string all = hash_text(source_.text());
+  for (const MacroOption& macro : options_.macros) all += hash_text(macro.definition);
+  for (const auto& flag : options_.flags) all += hash_text(flag);
+  for (const auto& hash : included_hashes_) all += hash;
+  return hash_text(all);
+}
+
+}  // namespace clport

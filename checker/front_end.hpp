@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "checker/checker.hpp"
+#include "checker/dialect.hpp"
+#include "checker/joined_source.hpp"
+#include "checker/unit.hpp"
+
+namespace clport {
+
+// Runs clang on one program, once per dialect.
+class FrontEnd {
+ public:
+  // `wanted` are the diagnostics that rules read.
+  FrontEnd(const JoinedSource& source, const BuildOptions& options, std::vector<unsigned> wanted,
+           const Abandon& abandon)
+      : source_(source), options_(options), wanted_(std::move(wanted)), abandon_(abandon) {}
+
+  // Adds the names that it meets to `vocabulary`, then calls `use` while the AST lives.
+  void parse(const Dialect& dialect, Vocabulary& vocabulary,
+             const std::function<void(const Parse&)>& use);
+
+  // Of the text, the options and every file that some parse included.
+  std::string source_hash() const;
+
+ private:
+  const JoinedSource& source_;
+  const BuildOptions& options_;
+  std::vector<unsigned> wanted_;
+  const Abandon& abandon_;
+  std::set<std::string> included_hashes_;
+};
+
+}  // namespace clport

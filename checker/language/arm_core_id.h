@@ -1,0 +1,1 @@
+uint __CLPORT_BUILTIN arm_get_core_id(void);

@@ -1,0 +1,3 @@
+// Adreno's compiler takes 32-wide vectors, which no extension names.
+typedef float float32 __attribute__((ext_vector_type(32)));
+typedef half half32 __attribute__((ext_vector_type(32)));

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "vendors/target.hpp"
+
+namespace clport {
+
+class Reporter;
+class Unit;
+
+// Tests check that `bad` gets the finding on `target`, and that `good` gets none at all.
+struct Example {
+  std::string_view target;
+  std::string_view bad;
+  std::string_view good;
+  std::string_view bad_options;
+  std::string_view good_options;
+};
+
+// A rule's logic and all of its text: `clport explain` and docs/rules.md are made from this.
+struct Rule {
+  std::string_view name;
+  Stance stance = Stance::kError;     // On targets that state none.
+  bool breaks_specification = false;  // Then it is an error on the strict targets.
+  std::string_view summary;
+  std::string_view rationale;
+  std::string_view source;
+  Example example;
+  std::vector<unsigned> diagnostics;  // clang's, which Reporter::claim() hands to it.
+  void (*check)(const Unit& unit, Reporter& report) = nullptr;
+
+  Stance stance_on(const Target& target) const {
+    if (const auto stated = target.rules.find(name); stated != target.rules.end()) {
+      return stated->second;
+    }
+    return target.strict && breaks_specification ? Stance::kError : stance;
+  }
+};
+
+// In the order in which they run: a rule claims clang's diagnostics before those after it.
+std::span<const Rule* const> all_rules();
+
+}  // namespace clport

@@ -1,0 +1,38 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+void check_compile_error(const Unit& /*unit*/, Reporter& report) {
+  for (const Diagnostic& error : report.claim(&Diagnostic::is_error)) {
+    Observation& seen = report.at(error).refused().may_be_effect();
+    if (is_undeclared(error)) seen.first_only();
+    // After a syntax error clang is guessing.
+    if (error.id < diag::DIAG_START_AST || error.id == diag::err_unknown_typename) seen.derails();
+  }
+}
+
+}  // namespace
+
+extern const Rule kCompileError{
+    .name = "compile-error",
+    .stance = Stance::kError,
+    .summary = "The source does not compile, for a reason that no other rule names.",
+    .rationale =
+        "This is clang's own error in the target's dialect. Errors that merely follow from an "
+        "earlier one in the same function are left out.",
+    .source = "clang",
+    .example = {.target = "pocl",
+                .bad = R"cl(
+__kernel void k(__global int *a) {
+  a[0] = missing;
+}
+)cl",
+                .good = R"cl(
+__kernel void k(__global int *a) {
+  a[0] = 0;
+}
+)cl"},
+    .check = check_compile_error};
+
+}  // namespace clport::rules

@@ -1,0 +1,98 @@
+#include "checker/rules/kit.hpp"
+
+#include <map>
+
+namespace clport::rules {
+
+void report_claimed(const Unit& /*unit*/, Reporter& report) {
+  for (const Diagnostic& diagnostic : report.claim()) report.at(diagnostic);
+}
+
+bool is_undeclared(const Diagnostic& diagnostic) {
+  return diagnostic.id == diag::err_undeclared_var_use ||
+         diagnostic.id == diag::err_unknown_typename;
+}
+
+Predicate lacks(std::string extension) {
+  return [extension = std::move(extension)](const Target& target) {
+    return !target.capabilities.has(extension);
+  };
+}
+
+SourceLocation end_of_token(SourceLocation token, const Unit& unit) {
+  if (token.isMacroID()) return token;
+  return token.getLocWithOffset(static_cast<int>(unit.token_at(token).size()));
+}
+
+void offer_pragma(Observation& seen, std::string_view extension) {
+  const std::string pragma = fmt::format("#pragma OPENCL EXTENSION {} : enable", extension);
+  seen.hint(fmt::format("add '{}'", pragma))
+      .fix_by_first_line(fmt::format("#ifdef {}\n{}\n#endif", extension, pragma));
+}
+
+void report_over_limit(const Unit& unit, Reporter& report, SourceLocation location,
+                       const std::string& message, std::uint64_t needed, std::string_view fact,
+                       const std::function<std::uint64_t(const Target&)>& limit_of) {
+  std::map<std::uint64_t, Strings> exceeded;
+  for (const Target& target : unit.requested_targets) {
+    if (needed > limit_of(target)) exceeded[limit_of(target)].push_back(target.name);
+  }
+  Strings limits;
+  for (const auto& [limit, names] : exceeded) {
+    limits.push_back(fmt::format("{} on {}", limit,
+                                 names.size() > 2 ? counted(names.size(), "target") : join(names)));
+  }
+  for (const Target* target : unit.targets) {
+    if (needed <= limit_of(*target)) continue;
+    report.at(location, message)
+        .hint("the limit is " + join(limits, "; "))
+        .only_on([target](const Target& other) { return &other == target; })
+        .at_most_warning(target->is_assumed(fact));
+  }
+}
+
+std::vector<SourceLocation> value_uses(const Unit& unit, bool (*is_element)(QualType)) {
+  const auto is_value = [&](QualType type) {
+    return !type.isNull() && is_element(element_of(QualType(type->getBaseElementTypeUnsafe(), 0)));
+  };
+  std::vector<SourceLocation> places;
+  if (mentions_of(unit, is_element).empty() &&
+      std::ranges::none_of(unit.all<clang::CallExpr>(),
+                           [&](const auto* call) { return is_value(call->getType()); })) {
+    return places;
+  }
+  for (const auto* variable : unit.all<clang::VarDecl>()) {
+    if (is_value(variable->getType())) places.push_back(variable->getLocation());
+  }
+  for (const auto* expression : unit.all<clang::Expr>()) {
+    // An lvalue alone, as in `&p[i]`, is not yet a load.
+    if (expression->isPRValue() && is_value(expression->getType())) {
+      places.push_back(expression->getExprLoc());
+    }
+  }
+  return places;
+}
+
+std::vector<SourceLocation> mentions_of(const Unit& unit, bool (*is_element)(QualType)) {
+  std::vector<SourceLocation> places;
+  for (const WrittenType& written : unit.written_types()) {
+    if (is_element(innermost_of(written.type)) && unit.is_users(written.location)) {
+      places.push_back(written.location);
+    }
+  }
+  return places;
+}
+
+const clang::FloatingLiteral* unsuffixed_literal(const clang::Expr* expression, const Unit& unit) {
+  expression = expression->IgnoreParenImpCasts();
+  if (const auto* sign = dyn_cast<clang::UnaryOperator>(expression)) {
+    return sign->isArithmeticOp() ? unsuffixed_literal(sign->getSubExpr(), unit) : nullptr;
+  }
+  const auto* literal = dyn_cast<clang::FloatingLiteral>(expression);
+  if (literal == nullptr || unit.options.has("-cl-single-precision-constant")) return nullptr;
+  const std::string_view text = unit.token_at(literal->getLocation());
+  return !text.empty() && contains(std::string_view("0123456789."), text.back()) ? literal
+                                                                                 : nullptr;
+}
+
+}  // namespace clport::rules

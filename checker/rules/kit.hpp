@@ -1,0 +1,59 @@
+#pragma once
+
+// All that a rule's file includes.
+#include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/DiagnosticSema.h>
+
+#include "checker/builtins.hpp"
+#include "checker/reporter.hpp"
+#include "checker/resources.hpp"
+#include "checker/rule.hpp"
+#include "checker/unit.hpp"
+
+namespace clport::rules {
+
+namespace diag = clang::diag;
+using clang::LangAS;
+using clang::QualType;
+using clang::SourceLocation;
+using llvm::dyn_cast;
+using llvm::isa;
+using Predicate = std::function<bool(const Target&)>;
+
+// For rules that only give clang's own diagnostics a name and a severity.
+void report_claimed(const Unit& unit, Reporter& report);
+
+// Whether clang found no declaration of the diagnostic's `name`, as a value or as a type.
+bool is_undeclared(const Diagnostic& diagnostic);
+
+Predicate lacks(std::string extension);
+
+// Just after the token; still a macro location if the token is in one.
+SourceLocation end_of_token(SourceLocation token, const Unit& unit);
+
+// Suggests, and with --fix adds, the extension's pragma under a test of its macro.
+void offer_pragma(Observation& seen, std::string_view extension);
+
+// Reports `message` on the targets whose limit is below `needed`, and lists those limits. Where the
+// limit is only assumed, it is a warning.
+void report_over_limit(const Unit& unit, Reporter& report, SourceLocation location,
+                       const std::string& message, std::uint64_t needed, std::string_view fact,
+                       const std::function<std::uint64_t(const Target&)>& limit_of);
+
+// Where the user's code computes with, or declares a value of, a type made of such elements.
+std::vector<SourceLocation> value_uses(const Unit& unit, bool (*is_element)(QualType));
+
+// Where the user's code names such a type at all, behind a pointer or in a typedef too.
+std::vector<SourceLocation> mentions_of(const Unit& unit, bool (*is_element)(QualType));
+
+inline bool is_half(QualType element) { return element->isHalfType(); }
+inline bool is_double(QualType element) {
+  return element->isSpecificBuiltinType(clang::BuiltinType::Double);
+}
+
+// A floating literal without a suffix, perhaps signed or in parentheses; else null.
+const clang::FloatingLiteral* unsuffixed_literal(const clang::Expr* expression, const Unit& unit);
+
+}  // namespace clport::rules

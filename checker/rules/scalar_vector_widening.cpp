@@ -1,0 +1,119 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+bool follows_address_width(const clang::Expr* expression, const Unit& unit) {
+  expression = expression->IgnoreParenImpCasts();
+  if (const auto* binary = dyn_cast<clang::BinaryOperator>(expression)) {
+    if (binary->isComparisonOp() || binary->isLogicalOp()) return false;
+    if (binary->getRHS()->getType()->isPointerType()) return true;
+    return (!binary->isCommaOp() && follows_address_width(binary->getLHS(), unit)) ||
+           (!binary->isShiftOp() && !binary->isAssignmentOp() &&
+            follows_address_width(binary->getRHS(), unit));
+  }
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(expression)) {
+    return follows_address_width(choice->getTrueExpr(), unit) ||
+           follows_address_width(choice->getFalseExpr(), unit);
+  }
+  const auto* unary = dyn_cast<clang::UnaryOperator>(expression);
+  if (unary != nullptr && unary->isArithmeticOp()) {
+    return unary->getOpcode() != clang::UO_LNot && follows_address_width(unary->getSubExpr(), unit);
+  }
+  return is_address_sized(expression->getType()) ||
+         isa<clang::UnaryExprOrTypeTraitExpr>(expression) ||
+         matches_any({"get_global_*", "get_local_*", "get_group_id", "get_num_groups",
+                      "get_enqueued_local_size"},
+                     std::string(unit.builtin_name(expression)));
+}
+
+// The same words for the targets that refuse it and those that do not, so that it is one finding.
+Observation& report_operands(SourceLocation where, const clang::Expr& scalar, QualType vector,
+                             const Unit& unit, Reporter& report) {
+  const bool is_size = scalar.getType()->isIntegerType() && follows_address_width(&scalar, unit);
+  const clang::FloatingLiteral* literal = unsuffixed_literal(&scalar, unit);
+  const std::string type = is_size              ? "size_t"
+                           : literal != nullptr ? "double"
+                                                : unit.name_of(scalar.IgnoreImpCasts()->getType());
+  const std::string element = replace_all(element_of(vector).getAsString(), "unsigned ", "u");
+  Observation& seen =
+      report.at(where, fmt::format("a scalar of type '{}' outranks the elements of '{}'", type,
+                                   unit.name_of(vector.getCanonicalType())));
+  if (literal != nullptr && element == "float") {
+    return seen.hint("add an 'f' suffix").fix(end_of_token(literal->getLocation(), unit), 0, "f");
+  }
+  seen.hint(fmt::format("cast the scalar to '{}'{}", element,
+                        is_size ? "; size_t has 64 bits on some devices and 32 on others" : ""));
+  // Truncating a fraction is a choice for the author.
+  if (scalar.getType()->isFloatingType() && element_of(vector)->isIntegerType()) return seen;
+  return seen.fix(scalar.getBeginLoc(), 0, fmt::format("({})(", element))
+      .fix(end_of_token(scalar.getEndLoc(), unit), 0, ")");
+}
+
+// clang keeps the operands of an operator that it refused.
+void report_refusal(const Diagnostic& diagnostic, const Unit& unit, Reporter& report) {
+  for (const auto* broken : unit.all<clang::RecoveryExpr>()) {
+    const auto operands = broken->subExpressions();
+    if (operands.size() != 2 || operands[0]->containsErrors() || operands[1]->containsErrors() ||
+        unit.sources.isBeforeInTranslationUnit(diagnostic.location, operands[0]->getEndLoc()) ||
+        unit.sources.isBeforeInTranslationUnit(operands[1]->getBeginLoc(), diagnostic.location)) {
+      continue;
+    }
+    const std::size_t vector = operands[0]->getType()->isVectorType() ? 0 : 1;
+    report_operands(diagnostic.location, *operands[1 - vector], operands[vector]->getType(), unit,
+                    report)
+        .refused();
+    return;
+  }
+  report.at(diagnostic).refused();
+}
+
+void check_scalar_vector_widening(const Unit& unit, Reporter& report) {
+  for (const Diagnostic& diagnostic : report.claim()) report_refusal(diagnostic, unit, report);
+  for (const auto* binary : unit.all<clang::BinaryOperator>()) {
+    if (!binary->getType()->isVectorType() || binary->getOpcode() == clang::BO_Assign ||
+        binary->isShiftOp() || binary->isShiftAssignOp()) {
+      continue;
+    }
+    for (const clang::Expr* operand : {binary->getLHS(), binary->getRHS()}) {
+      const auto* splat = dyn_cast<clang::ImplicitCastExpr>(operand);
+      if (splat == nullptr || splat->getCastKind() != clang::CK_VectorSplat) continue;
+      const clang::Expr& scalar = *splat->IgnoreImpCasts();
+      const QualType element = element_of(splat->getType());
+      const bool fails_elsewhere = element->isIntegerType()
+                                       ? follows_address_width(&scalar, unit)
+                                       : unsuffixed_literal(&scalar, unit) != nullptr;
+      if (!fails_elsewhere || unit.size_of(element) == 8) continue;
+      report_operands(binary->getOperatorLoc(), scalar, splat->getType(), unit, report);
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kScalarVectorWidening{
+    .name = "scalar-vector-widening",
+    .stance = Stance::kWarning,
+    .summary = "A scalar operand outranks the elements of the vector that it is combined with.",
+    .rationale =
+        "OpenCL widens a scalar to a vector only if that loses no rank. get_global_id() and its "
+        "kin return size_t, so adding one to a uint4 builds on a 32-bit device and fails on a "
+        "64-bit one. An unsuffixed literal such as 0.5 does the same to a float4 on any device "
+        "that has doubles. --fix adds the cast or the suffix where a device that builds the "
+        "code already converts that way.",
+    .source = "OpenCL C 1.2, 6.2.6; clBLAS's SGEMM on a Mali-T604 and an Intel HD 5000",
+    .example = {.target = "apple-hd5000",
+                .bad = R"cl(
+__kernel void k(__global uint4 *a) {
+  a[0] = (uint4)(0, 1, 2, 3) + get_group_id(0);
+}
+)cl",
+                .good = R"cl(
+__kernel void k(__global uint4 *a) {
+  a[0] = (uint4)(0, 1, 2, 3) + (uint)get_group_id(0);
+}
+)cl"},
+    .diagnostics = {diag::err_opencl_scalar_type_rank_greater_than_vector_type},
+    .check = check_scalar_vector_widening};
+
+}  // namespace clport::rules

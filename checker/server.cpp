@@ -1,0 +1,80 @@
+#include "checker/server.hpp"
+
+#include <llvm/Support/thread.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "checker/checker.hpp"
+#include "support/process.hpp"
+#include "vendors/catalogue.hpp"
+
+namespace clport {
+namespace {
+
+// clang recurses once per operator of a long expression.
+constexpr unsigned kStackBytes = 512U << 20U;
+constexpr rlim_t kMemoryBytes = rlim_t{3} << 30U;
+
+[[noreturn]] void check_as_child(const CheckRequest& request, const Channel& parent) {
+  die_with_parent();
+  const rlimit memory{kMemoryBytes, kMemoryBytes};
+  const rlimit no_core_files{};
+  setrlimit(RLIMIT_DATA, &memory);
+  setrlimit(RLIMIT_CORE, &no_core_files);
+  const auto answer = [&](const CheckResponse& response) {
+    parent.send(encode(response));
+    _exit(0);
+  };
+  llvm::thread(std::optional(kStackBytes), [&] {
+    try {
+      answer(check_program(request, [&](const std::string& problem) { answer({problem}); }));
+    } catch (const std::exception& error) {
+      answer({error.what()});
+    }
+  }).join();
+  _exit(1);
+}
+
+Bytes answer_from_child(const CheckRequest& request) {
+  Pipe pipe;
+  const pid_t child = fork();
+  if (child < 0) return encode(CheckResponse{"cannot start a process to check it"});
+  if (child == 0) check_as_child(request, {-1, pipe.write_end.get()});
+  pipe.write_end = Descriptor();
+  const auto reap = [&] {
+    int status = 0;
+    kill(child, SIGKILL);
+    waitpid(child, &status, 0);
+    return describe_exit(status);
+  };
+  try {
+    Bytes frame = Channel(pipe.read_end.get(), -1).receive(deadline_after(request.seconds));
+    reap();
+    return frame;
+  } catch (const ChannelTimeout&) {
+    reap();
+    return encode(CheckResponse{fmt::format("it took more than {:g} s to parse", request.seconds)});
+  } catch (const ChannelClosed&) {
+    return encode(CheckResponse{
+        fmt::format("clang {}; the source may be nested too deeply or need over {} GiB of memory",
+                    reap(), kMemoryBytes >> 30U)});
+  }
+}
+
+}  // namespace
+
+void serve_checks() {
+  die_with_parent();
+  built_in_targets();  // Loaded once, for every child to inherit.
+  const Channel client = Channel::over_standard_streams();
+  try {
+    for (;;) client.send(answer_from_child(decode_check_request(client.receive())));
+  } catch (const ChannelClosed&) {
+    return;
+  }
+}
+
+}  // namespace clport
