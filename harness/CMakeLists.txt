@@ -1,5 +1,6 @@
 clport_library(harness
-  SOURCES devices.cpp diff.cpp elements.cpp judge.cpp oracles.cpp patterns.cpp worker_client.cpp
+  SOURCES check_client.cpp devices.cpp diff.cpp elements.cpp judge.cpp oracles.cpp patterns.cpp
+    worker_client.cpp
   PUBLIC clport_messages)
 
 add_subdirectory(worker)

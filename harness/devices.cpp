@@ -136,13 +136,6 @@ std::vector<Device> devices_at_path(const std::string& path, const fs::path& wor
   return list.devices;
 }
 
-std::vector<Device> present_devices(const fs::path& worker) {
-  const DeviceList list = find_devices(worker);
-  if (!list.devices.empty()) return list.devices;
-  throw Error("no OpenCL device found; install pocl (package pocl-opencl-icd){}",
-              list.problems.empty() ? "" : fmt::format(" [{}]", join(list.problems, "; ")));
-}
-
 }  // namespace
 
 DeviceList find_devices(const fs::path& worker) {
@@ -160,6 +153,10 @@ DeviceList find_devices(const fs::path& worker) {
   std::erase_if(list.problems, [&](const std::string& problem) {
     return guess_nvidia && problem.starts_with(kNvidiaDriver) && mentions(problem, "cannot open");
   });
+  if (list.devices.empty()) {
+    throw Error("no OpenCL device found; install pocl (package pocl-opencl-icd){}",
+                list.problems.empty() ? "" : fmt::format(" [{}]", join(list.problems, "; ")));
+  }
   std::ranges::stable_partition(list.devices,
                                 [](const Device& one) { return one.name() == kPocl; });
   make_names_unique(list.devices);
@@ -167,12 +164,12 @@ DeviceList find_devices(const fs::path& worker) {
 }
 
 std::vector<Device> select_devices(const Strings& selectors, const fs::path& worker) {
-  if (selectors.empty()) return default_devices(present_devices(worker));
+  if (selectors.empty()) return default_devices(find_devices(worker).devices);
   std::optional<std::vector<Device>> present;
   std::vector<Device> selected;
   for (const auto& selector : selectors) {
     const bool is_path = mentions(selector, "/") || matches_any({"*.icd", "*.so*"}, selector);
-    if (!is_path && !present) present = present_devices(worker);
+    if (!is_path && !present) present = find_devices(worker).devices;
     for (Device& device :
          is_path ? devices_at_path(selector, worker) : devices_matching(selector, *present)) {
       const auto same = [&](const Device& known) {

@@ -14,7 +14,7 @@ struct DeviceList {
 };
 
 // Asks every driver that the ICD loader would load, and NVIDIA's if it has no .icd file, each in a
-// process of its own.
+// process of its own. Throws if there is no device at all.
 DeviceList find_devices(const std::filesystem::path& worker);
 
 // A selector is a device's name or part of it, `gpu`, `all`, or the path of an .icd file or driver

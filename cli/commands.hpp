@@ -1,0 +1,14 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+// Each adds one subcommand, whose callback does the work and sets `status`.
+namespace clport {
+
+void add_run_command(CLI::App& app, int& status);
+void add_gen_command(CLI::App& app, int& status);
+void add_targets_command(CLI::App& app, int& status);
+void add_devices_command(CLI::App& app, int& status);
+void add_check_server_command(CLI::App& app, int& status);
+
+}  // namespace clport

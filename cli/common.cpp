@@ -1,0 +1,105 @@
+#include "cli/common.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "checker/checker.hpp"
+#include "model/document_file.hpp"
+#include "report/formats.hpp"
+#include "report/status.hpp"
+#include "support/files.hpp"
+#include "support/parallel.hpp"
+
+namespace clport {
+namespace {
+
+// Each job holds a context on every device; past this many, GPUs only lose memory.
+constexpr unsigned kMostDefaultJobs = 16;
+
+bool is_terminal(int descriptor) {
+  const char* kind = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+void erase_progress() {
+  if (is_terminal(STDERR_FILENO)) fmt::print(stderr, "\r\033[K");
+}
+
+}  // namespace
+
+CLI::Option* add_list_option(CLI::App& command, const std::string& name, Strings& values,
+                             const std::string& help) {
+  return command.add_option(name, values, help)->delimiter(',')->allow_extra_args(false);
+}
+
+CLI::Option* add_choice_option(CLI::App& command, const std::string& name, std::string& value,
+                               const Strings& choices, const std::string& help) {
+  const auto check = [choices](const std::string& given) -> std::string {
+    return contains(choices, given) ? "" : unknown_name("value", given, choices).what();
+  };
+  return command.add_option(name, value, help)->check(check)->type_name(join(choices, "|"));
+}
+
+void OutputFlags::add_to(CLI::App& command) {
+  add_choice_option(command, "--format", format, {"text", "json", "sarif", "github"},
+                    "What to print on standard output");
+  add_choice_option(command, "--fail-on", fail_on, {"error", "warning"},
+                    "The least severity that gives exit status 1");
+  add_choice_option(command, "--color", colour, {"auto", "always", "never"},
+                    "When to colour the text");
+  command.add_flag("-v,--verbose", verbose, "Leave nothing out of the text");
+  command.add_option("-j,--jobs", jobs, "How many to work on at once (default: one per core)")
+      ->check(CLI::Range(1, 256).description(""))
+      ->type_name("N");
+}
+
+Context make_context(unsigned jobs, const std::string& noun) {
+  const auto progress = [noun](std::size_t done, std::size_t total) {
+    if (!is_terminal(STDERR_FILENO)) return;
+    fmt::print(stderr, "\r\033[K{} {}",
+               total == 0 ? std::to_string(done) : fmt::format("{}/{}", done, total), noun);
+  };
+  return {.version = CLPORT_VERSION,
+          .llvm_version = llvm_version(),
+          .check_server = {own_executable(), "check-server"},
+          .worker = own_executable().replace_filename("clport-worker"),
+          .jobs = jobs != 0 ? jobs : std::min(usable_cores(), kMostDefaultJobs),
+          .progress = progress};
+}
+
+int print_and_conclude(const Document& document, const OutputFlags& flags,
+                       std::string (*as_text)(const Document&, const TextStyle&)) {
+  erase_progress();
+  if (flags.format == "json") {
+    print_out(document_to_json(document));
+  } else if (flags.format == "sarif") {
+    print_out(sarif_report(document, {}));
+  } else if (flags.format == "github") {
+    print_out(github_annotations(document));
+  } else {
+    const bool colour =
+        flags.colour == "always" || (flags.colour == "auto" && is_terminal(STDOUT_FILENO) &&
+                                     std::getenv("NO_COLOR") == nullptr);
+    print_out(as_text(document, {.colour = colour, .verbose = flags.verbose}));
+  }
+  const Outcome outcome =
+      outcome_of(document, flags.fail_on == "warning" ? Severity::kWarning : Severity::kError);
+  if (!outcome.reason.empty()) print_problem(outcome.reason);
+  return outcome.status;
+}
+
+void print_out(std::string_view text) {
+  const bool written =
+      std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
+  // A reader that has seen enough, as `head` has, is no fault of ours.
+  if (!written && errno != EPIPE) throw Error("cannot write the output: {}", std::strerror(errno));
+}
+
+void print_problem(std::string_view message) {
+  erase_progress();
+  fmt::print(stderr, "clport: {}\n", join(split(message, "\r\n"), " "));
+}
+
+}  // namespace clport

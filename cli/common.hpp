@@ -1,0 +1,46 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <string>
+
+#include "cli/pipeline/context.hpp"
+#include "model/document.hpp"
+#include "report/text.hpp"
+
+// What several commands share.
+namespace clport {
+
+// An option that takes a comma-separated list and may be repeated.
+CLI::Option* add_list_option(CLI::App& command, const std::string& name, Strings& values,
+                             const std::string& help);
+
+// An option that takes one of `choices`, and suggests the nearest to anything else.
+CLI::Option* add_choice_option(CLI::App& command, const std::string& name, std::string& value,
+                               const Strings& choices, const std::string& help);
+
+// The flags that decide how `run` and `check` work, print and end.
+struct OutputFlags {
+  std::string format = "text";
+  std::string fail_on = "error";
+  std::string colour = "auto";
+  bool verbose = false;
+  unsigned jobs = 0;
+
+  void add_to(CLI::App& command);
+};
+
+// `noun` is what the progress line on a terminal counts.
+Context make_context(unsigned jobs, const std::string& noun);
+
+// Prints the document in the chosen format and returns the exit status.
+int print_and_conclude(const Document& document, const OutputFlags& flags,
+                       std::string (*as_text)(const Document&, const TextStyle&));
+
+// Throws Error if standard output cannot take it.
+void print_out(std::string_view text);
+
+// "clport: ..." as one line on standard error.
+void print_problem(std::string_view message);
+
+}  // namespace clport

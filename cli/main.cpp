@@ -1,0 +1,71 @@
+#include <csignal>
+
+#include "checker/checker.hpp"
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "report/status.hpp"
+
+namespace clport {
+namespace {
+
+// Names the first word that no command took, with the nearest flag or command.
+std::string describe_stray_word(const CLI::App& app) {
+  const CLI::App* command = &app;
+  while (command->remaining().empty() && !command->get_subcommands().empty()) {
+    command = command->get_subcommands().front();
+  }
+  const Strings strays = command->remaining();
+  const std::string word = strays.empty() ? "" : strays.front();
+  Strings known;
+  if (word.starts_with("-")) {
+    for (const CLI::Option* option : command->get_options()) {
+      for (const auto& name : option->get_lnames()) known.push_back("--" + name);
+    }
+    return unknown_name("flag", word.substr(0, word.find('=')), known).what();
+  }
+  for (const CLI::App* child : command->get_subcommands({})) {
+    if (!child->get_group().empty()) known.push_back(child->get_name());
+  }
+  return unknown_name(known.empty() ? "argument" : "command", word, known).what();
+}
+
+int run_command_line(int argc, char** argv) {
+  CLI::App app(
+      "Tells whether OpenCL kernels build, launch and give the right answer on devices "
+      "that you do not have.",
+      "clport");
+  app.set_version_flag("--version",
+                       fmt::format("clport {} (LLVM {})", CLPORT_VERSION, llvm_version()));
+  app.footer(
+      "Exit status: 0 clean; 1 an error finding or a failing verdict; 2 clport could not do "
+      "the job.");
+  app.require_subcommand(0, 1);
+  int status = kClean;
+  for (const auto add : {add_run_command, add_gen_command, add_targets_command, add_devices_command,
+                         add_check_server_command}) {
+    add(app, status);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ExtrasError&) {
+    throw Error("{}", describe_stray_word(app));
+  }
+  if (app.get_subcommands().empty()) throw Error("name a command; 'clport --help' lists them");
+  return status;
+}
+
+}  // namespace
+}  // namespace clport
+
+int main(int argc, char** argv) {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit is then a write error like a full disk.
+  try {
+    return clport::run_command_line(argc, argv);
+  } catch (const std::exception& error) {
+    clport::print_problem(error.what());
+    return clport::kCouldNotDoTheJob;
+  }
+}

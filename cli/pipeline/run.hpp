@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/pipeline/context.hpp"
+#include "generator/generator.hpp"
+#include "model/document.hpp"
+
+namespace clport {
+
+struct RunOptions {
+  Strings selection;  // Suites, suite files and case ids; `smoke` if there is nothing to run.
+  Strings devices;
+  Strings targets;
+  std::uint64_t seed = kDefaultSeed;
+  std::string inject;
+  Shard shard;
+  std::optional<double> timeout;  // Per case and device, in seconds.
+  double explore_seconds = 0;     // Time for random cases, after the selection.
+  std::string out;
+  bool resume = false;
+};
+
+// The ids of the cases that run_cases() would run.
+Strings list_cases(const RunOptions& options, const Context& context);
+
+// Generates, checks, runs, judges and diffs. Throws Error if it cannot start or cannot save.
+Document run_cases(const RunOptions& options, const Context& context);
+
+}  // namespace clport

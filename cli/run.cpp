@@ -1,0 +1,102 @@
+#include "cli/pipeline/run.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "generator/faults.hpp"
+#include "generator/suites.hpp"
+
+namespace clport {
+namespace {
+
+struct RunFlags {
+  RunOptions options;
+  OutputFlags output;
+  bool list = false;
+  bool list_faults = false;
+};
+
+Shard parse_shard(const std::string& text) {
+  const Strings parts = split(text, "/");
+  const auto is_number = [](const std::string& part) {
+    return part.size() < 9 && part.find_first_not_of("0123456789") == std::string::npos;
+  };
+  if (parts.size() == 2 && std::ranges::all_of(parts, is_number)) {
+    const Shard shard{static_cast<std::uint32_t>(std::stoul(parts[0])),
+                      static_cast<std::uint32_t>(std::stoul(parts[1]))};
+    if (shard.index >= 1 && shard.index <= shard.count) return shard;
+  }
+  throw Error("--shard takes I/N with I from 1 to N, not '{}'", text);
+}
+
+std::string must_be_positive(const std::string& text) {
+  return std::strtod(text.c_str(), nullptr) > 0 ? "" : "must be a number of seconds above 0";
+}
+
+std::string must_be_whole(const std::string& text) {
+  return text.size() < 20 && text.find_first_not_of("0123456789") == std::string::npos
+             ? ""
+             : "must be a whole number of at most 19 digits";
+}
+
+int run(const RunFlags& flags) {
+  const Context context = make_context(flags.output.jobs, "cases");
+  if (flags.list_faults) {
+    for (const Fault& fault : known_faults()) {
+      print_out(fmt::format("{:<28}{:<26}{}\n", fault.name, fault.expected, fault.summary));
+    }
+    return 0;
+  }
+  if (flags.list) {
+    for (const auto& id : list_cases(flags.options, context)) print_out(id + "\n");
+    return 0;
+  }
+  return print_and_conclude(run_cases(flags.options, context), flags.output, run_text);
+}
+
+}  // namespace
+
+void add_run_command(CLI::App& app, int& status) {
+  const auto flags = std::make_shared<RunFlags>();
+  RunOptions& options = flags->options;
+  CLI::App& command = *app.add_subcommand(
+      "run", "Generate cases, check them, run them on devices and compare the results");
+  command.add_option(
+      "selection", options.selection,
+      fmt::format("Suites ({}; default smoke), suite files or case ids", join(suite_names())));
+  add_list_option(command, "--device", options.devices,
+                  "pocl, gpu, all, part of a name, or an .icd file (default: pocl and every GPU)");
+  add_list_option(command, "--target", options.targets,
+                  "Target names or files, a vendor, all or common (the default)");
+  command.add_option("--seed", options.seed, "Seed of the input data")
+      ->check(must_be_whole)
+      ->type_name("N");
+  command.add_option("--inject", options.inject, "Run the cases that this fault touches, with it")
+      ->type_name("FAULT");
+  command
+      .add_option_function<std::string>(
+          "--shard", [&options](const std::string& text) { options.shard = parse_shard(text); },
+          "Run part I of N")
+      ->type_name("I/N");
+  command
+      .add_option_function<double>(
+          "--timeout", [&options](double seconds) { options.timeout = seconds; },
+          "Deadline per case and device (default: 120, and more for large cases)")
+      ->check(must_be_positive)
+      ->type_name("SECONDS");
+  CLI::Option* explore =
+      command.add_option("--explore", options.explore_seconds, "Run random cases for this long")
+          ->check(must_be_positive)
+          ->type_name("SECONDS");
+  CLI::Option* out =
+      command.add_option("--out", options.out, "Write DIR/results.json")->type_name("DIR");
+  command.add_flag("--resume", options.resume, "Go on with the killed run in --out")
+      ->needs(out)
+      ->excludes(explore);
+  command.add_flag("--list", flags->list, "Print the case ids and run nothing");
+  command.add_flag("--list-faults", flags->list_faults,
+                   "Print the faults of --inject, and what catches each");
+  flags->output.add_to(command);
+  command.callback([flags, &status] { status = run(*flags); });
+}
+
+}  // namespace clport
