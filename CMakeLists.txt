@@ -27,6 +27,7 @@ add_subdirectory(checker)
 add_subdirectory(harness)
 add_subdirectory(report)
 add_subdirectory(cli)
+include(cmake/Install.cmake)
 
 if(CLPORT_BUILD_TESTS)
   enable_testing()

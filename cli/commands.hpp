@@ -9,6 +9,10 @@ void add_run_command(CLI::App& app, int& status);
 void add_gen_command(CLI::App& app, int& status);
 void add_targets_command(CLI::App& app, int& status);
 void add_devices_command(CLI::App& app, int& status);
+void add_gate_command(CLI::App& app, int& status);
+void add_report_command(CLI::App& app, int& status);
+void add_completion_command(CLI::App& app, int& status);
+void add_manual_command(CLI::App& app, int& status);
 void add_check_server_command(CLI::App& app, int& status);
 
 }  // namespace clport

@@ -42,14 +42,27 @@ CLI::Option* add_choice_option(CLI::App& command, const std::string& name, std::
   return command.add_option(name, value, help)->check(check)->type_name(join(choices, "|"));
 }
 
+std::vector<const CLI::App*> listed_commands(const CLI::App& command) {
+  return command.get_subcommands([](const CLI::App* child) { return !child->get_group().empty(); });
+}
+
+void TextFlags::add_to(CLI::App& command) {
+  add_choice_option(command, "--color", colour, {"auto", "always", "never"},
+                    "When to colour the text");
+  command.add_flag("-v,--verbose", verbose, "Leave nothing out of the text");
+}
+
+TextStyle TextFlags::style() const {
+  const bool wanted = is_terminal(STDOUT_FILENO) && std::getenv("NO_COLOR") == nullptr;
+  return {.colour = colour == "always" || (colour == "auto" && wanted), .verbose = verbose};
+}
+
 void OutputFlags::add_to(CLI::App& command) {
   add_choice_option(command, "--format", format, {"text", "json", "sarif", "github"},
                     "What to print on standard output");
   add_choice_option(command, "--fail-on", fail_on, {"error", "warning"},
                     "The least severity that gives exit status 1");
-  add_choice_option(command, "--color", colour, {"auto", "always", "never"},
-                    "When to colour the text");
-  command.add_flag("-v,--verbose", verbose, "Leave nothing out of the text");
+  text.add_to(command);
   command.add_option("-j,--jobs", jobs, "How many to work on at once (default: one per core)")
       ->check(CLI::Range(1, 256).description(""))
       ->type_name("N");
@@ -69,21 +82,20 @@ Context make_context(unsigned jobs, const std::string& noun) {
           .progress = progress};
 }
 
-int print_and_conclude(const Document& document, const OutputFlags& flags,
-                       std::string (*as_text)(const Document&, const TextStyle&)) {
+std::string formatted(const Document& document, std::string_view format, AsText as_text,
+                      const TextStyle& style) {
+  if (format == "json") return document_to_json(document);
+  if (format == "sarif") return sarif_report(document, {});
+  if (format == "github") return github_annotations(document);
+  if (format == "html") return html_report(document);
+  if (format == "junit") return junit_report(document);
+  if (format == "markdown") return markdown_report(document);
+  return as_text(document, style);
+}
+
+int print_and_conclude(const Document& document, const OutputFlags& flags, AsText as_text) {
   erase_progress();
-  if (flags.format == "json") {
-    print_out(document_to_json(document));
-  } else if (flags.format == "sarif") {
-    print_out(sarif_report(document, {}));
-  } else if (flags.format == "github") {
-    print_out(github_annotations(document));
-  } else {
-    const bool colour =
-        flags.colour == "always" || (flags.colour == "auto" && is_terminal(STDOUT_FILENO) &&
-                                     std::getenv("NO_COLOR") == nullptr);
-    print_out(as_text(document, {.colour = colour, .verbose = flags.verbose}));
-  }
+  print_out(formatted(document, flags.format, as_text, flags.text.style()));
   const Outcome outcome =
       outcome_of(document, flags.fail_on == "warning" ? Severity::kWarning : Severity::kError);
   if (!outcome.reason.empty()) print_problem(outcome.reason);

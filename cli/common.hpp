@@ -19,12 +19,22 @@ CLI::Option* add_list_option(CLI::App& command, const std::string& name, Strings
 CLI::Option* add_choice_option(CLI::App& command, const std::string& name, std::string& value,
                                const Strings& choices, const std::string& help);
 
+// The subcommands that --help lists.
+std::vector<const CLI::App*> listed_commands(const CLI::App& command);
+
+struct TextFlags {
+  std::string colour = "auto";
+  bool verbose = false;
+
+  void add_to(CLI::App& command);
+  TextStyle style() const;
+};
+
 // The flags that decide how `run` and `check` work, print and end.
 struct OutputFlags {
   std::string format = "text";
   std::string fail_on = "error";
-  std::string colour = "auto";
-  bool verbose = false;
+  TextFlags text;
   unsigned jobs = 0;
 
   void add_to(CLI::App& command);
@@ -33,9 +43,13 @@ struct OutputFlags {
 // `noun` is what the progress line on a terminal counts.
 Context make_context(unsigned jobs, const std::string& noun);
 
+using AsText = std::string (*)(const Document&, const TextStyle&);
+
+std::string formatted(const Document& document, std::string_view format, AsText as_text,
+                      const TextStyle& style);
+
 // Prints the document in the chosen format and returns the exit status.
-int print_and_conclude(const Document& document, const OutputFlags& flags,
-                       std::string (*as_text)(const Document&, const TextStyle&));
+int print_and_conclude(const Document& document, const OutputFlags& flags, AsText as_text);
 
 // Throws Error if standard output cannot take it.
 void print_out(std::string_view text);

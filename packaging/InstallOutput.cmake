@@ -1,0 +1,11 @@
+# At install time: install_output(FILE COMMAND...) installs what the command prints.
+function(install_output file)
+  cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE prefix)
+  cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY "${prefix}")
+  set(staged "$ENV{DESTDIR}${file}")
+  message(STATUS "Installing: ${staged}")
+  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+  file(WRITE "${staged}" "${text}")
+  file(CHMOD "${staged}" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+  set(CMAKE_INSTALL_MANIFEST_FILES ${CMAKE_INSTALL_MANIFEST_FILES} "${file}" PARENT_SCOPE)
+endfunction()
