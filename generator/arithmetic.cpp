@@ -32,7 +32,7 @@ double Arithmetic::division() const {
 }
 
 double Arithmetic::sine() const {
-  if (fast_ && type_ == Scalar::kF32) return std::numbers::sqrt2 * 0x1p-11;
+  if (fast_) return std::numbers::sqrt2 * 0x1p-11;
   const double ulps = 4;
   return ulps * 2 * half_ulp(type_);
 }

@@ -26,7 +26,8 @@ class Arithmetic {
   double gamma(double count) const { return count * unit() / (1 - count * unit()); }
   // That of one division.
   double division() const;
-  // The absolute error of sinpi or cospi, on the modulus of the pair.
+  // The absolute error of sinpi or cospi, on the modulus of the pair. Under fast maths OpenCL
+  // limits it for f32 only.
   double sine() const;
   // What one operation may lose by flushing a subnormal.
   double underflow() const;

@@ -50,13 +50,12 @@ class Planner {
     for (const std::size_t axis : axes) {
       axis_ = axis;
       lines_ = from.signal.extents;
-      End to{plan_.output, problem_.output};
+      End to = from;
       if (axis == axes.back()) {
         const double scale = inverse_scale();
         to = {plan_.output, problem_.output, {scale, problem_.inverse ? -scale : scale}, true};
-      } else if (problem_.output.form == Form::kReal) {
-        to = scratch("spectrum", lines_[axis]);  // The output has no room for it.
-        to.signal.form = Form::kHalfSpectrum;
+      } else if (axis == axes.front()) {
+        to = between_axes();
       }
       transform_axis(from, to);
       from = {to.buffer, to.signal};
@@ -93,6 +92,14 @@ class Planner {
     plan_.source = [problem = problem_] { return source(problem); };
     plan_.needs = problem_.arithmetic.needs();
     if (problem_.in_local_memory) plan_.needs.local_memory = problem_.local_bytes();
+  }
+
+  // Where values lie between the first axis and the last. A real output has no room for them.
+  End between_axes() {
+    if (problem_.output.form != Form::kReal) return {plan_.output, problem_.output};
+    End spectrum = scratch("spectrum", lines_[axis_]);
+    spectrum.signal.form = Form::kHalfSpectrum;
+    return spectrum;
   }
 
   double inverse_scale() {
