@@ -176,9 +176,8 @@ Strings gaps_of(const Document& document) {
   }
   find_contradictions(document, records, gaps);
 
-  const bool checked =
-      std::ranges::any_of(document.checks, [](const Check& check) { return check.kernels > 0; });
-  if (gaps.empty() && (document.runs.empty() || (!checked && document.results.empty()))) {
+  if (gaps.empty() &&
+      (document.runs.empty() || (!checked_a_kernel(document) && document.results.empty()))) {
     gaps.emplace_back("there are no results");
   }
   return gaps;

@@ -63,12 +63,11 @@ Strings problems_between(const std::vector<ResultsInput>& inputs) {
   for (const auto& [origin, document] : inputs) {
     if (document.runs.empty()) problems.push_back(origin + " does not say which run it is from");
     std::map<std::string, std::set<std::string>> hashes;
-    std::uint64_t kernels = 0;
     for (const Check& check : document.checks) {
       if (!check.case_id) hashes[check.file].insert(check.source_hash);
-      kernels += check.kernels;
     }
-    if (kernels == 0 && document.runs.size() == 1 && document.runs[0].command == "check") {
+    if (!checked_a_kernel(document) && document.runs.size() == 1 &&
+        document.runs[0].command == "check") {
       problems.push_back("no kernel was checked in " + origin);
     }
     for (const auto& [file, own] : hashes) {

@@ -66,6 +66,18 @@ std::string differences_text(const Document& document, const TextStyle& style) {
   return text;
 }
 
+// Where the finding that caught the incident is, and its targets; empty if a verdict caught it.
+std::string catching_place(const Document& document, const Incident& incident) {
+  Document own;
+  std::ranges::copy_if(document.findings, std::back_inserter(own.findings), [&](const auto& one) {
+    return one.case_id == incident.broken_case && one.message == incident.evidence;
+  });
+  if (own.findings.empty()) return {};
+  const Place place = places_of(own).front();
+  return fmt::format("{}:{}:{}: {}", place.finding->file, place.finding->line,
+                     place.finding->column, targets_sentence(place, targets_of(document)));
+}
+
 std::string incidents_text(const Document& document, const TextStyle& style) {
   std::string text;
   for (const Incident& incident : document.incidents) {
@@ -76,7 +88,9 @@ std::string incidents_text(const Document& document, const TextStyle& style) {
                     one_line(incident.expected),
                     incident.fixed_passes ? painted("passes", Ink::kGood, style)
                                           : painted("FAILS", Ink::kBad, style));
-    if (!incident.evidence.empty()) text += fmt::format("    {}\n", one_line(incident.evidence));
+    for (const auto& line : {incident.evidence, catching_place(document, incident)}) {
+      if (!line.empty()) text += fmt::format("    {}\n", one_line(line));
+    }
   }
   return text;
 }

@@ -21,9 +21,8 @@ Outcome outcome_of(const Document& document, Severity fail_on) {
   }
   if (!document.runs.empty() && std::ranges::all_of(document.runs, is_spare_shard)) return {};
 
-  const bool checked =
-      std::ranges::any_of(document.checks, [](const Check& check) { return check.kernels > 0; });
-  if (!checked && document.results.empty()) return {kCouldNotDoTheJob, "no kernel was checked"};
+  if (!checked_a_kernel(document) && document.results.empty())
+    return {kCouldNotDoTheJob, "no kernel was checked"};
 
   const auto places = places_of(document);
   const auto found = [&](Severity least) {

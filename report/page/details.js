@@ -28,14 +28,26 @@ function excerpt(row, finding) {
 
 const command = (text) => text && element("pre", { class: "command" }, text);
 
-function findingDetails(row, finding) {
+// An error on some targets and a warning on others are one place. Errors come first.
+function placesOf(row) {
+  const places = new Map();
+  for (const finding of row.findings) {
+    const key = JSON.stringify([finding.file, finding.line, finding.column, finding.rule, finding.message]);
+    places.set(key, [...(places.get(key) ?? []), finding]);
+  }
+  return [...places.values()];
+}
+
+function placeDetails(row, findings) {
+  const [finding] = findings;
   return element("article", {},
     element("h3", {}, markOf(stateOfFinding(finding), finding.severity), ` ${finding.rule}`),
     element("p", {}, element("code", {}, `${finding.file}:${finding.line}:${finding.column}`), ` ${finding.message}`),
     excerpt(row, finding),
     finding.hint && element("p", {}, `Hint: ${finding.hint}`),
-    element("p", { class: "faint" }, `On ${finding.targets.join(", ")}`,
-      finding.configurations && ` with ${finding.configurations.join(" | ")}`),
+    findings.map(({ severity, targets, configurations }) => element("p", { class: "faint" },
+      `${severity === "error" ? "Fails" : "Warning"} on ${targets.join(", ")}`,
+      configurations && ` with ${configurations.join(" | ")}`)),
     command(finding.case && digest.commands[finding.case]));
 }
 
@@ -99,7 +111,7 @@ function detailsOf(row) {
   return [
     ...row.checks.flatMap(checkDetails),
     ...sourcesOf(row).map(sourceDetails),
-    ...row.findings.map((finding) => findingDetails(row, finding)),
+    ...placesOf(row).map((findings) => placeDetails(row, findings)),
     ...row.failures.map(failureDetails),
     ...[...row.results].sort(failedFirst).map(resultDetails),
   ];

@@ -105,6 +105,17 @@ TEST(RunText, OneBlockCoversAllCasesWithAFinding) {
                         "--target pocl --inject pointer-union\n\nTotals"));
 }
 
+TEST(RunText, AnIncidentsFindingIsEvidenceAndNoAlarm) {
+  Document document = passing_run({"broken", "fixed"});
+  document.findings = {pointer_finding()};
+  document.findings[0].case_id = "broken";
+  document.incidents = {
+      {"union", "broken", "fixed", "pointer-mismatch", "wrong pointer", true, true}};
+  const std::string text = run_text(document, {});
+  EXPECT_THAT(text, HasSubstr("passes\n    wrong pointer\n    k.cl:2:5: fails on mali-t604\n"));
+  EXPECT_THAT(text, Not(HasSubstr("Findings")));
+}
+
 TEST(RunText, ALongRunHasARowPerOperationAndFewFailures) {
   const Document document = long_run(6000);
   const std::string text = run_text(document, {});
@@ -150,6 +161,9 @@ TEST(Outcome, PartOfAJobIsNeverClean) {
   EXPECT_EQ(status_after([](Document& d) { d = passing_run({}, {kPocl}, {3, 3}); }), kClean);
   Document check = clean_check();
   check.checks[0].kernels = 0;
+  EXPECT_EQ(outcome_of(check, Severity::kError).reason, "no kernel was checked");
+  check = clean_check();
+  check.checks[0].targets.clear();
   EXPECT_EQ(outcome_of(check, Severity::kError).reason, "no kernel was checked");
 }
 
