@@ -2,7 +2,8 @@ add_subdirectory(rules)
 
 # What the front end and the rules share: one parse of a program, and a place to report on it.
 clport_library(checker_unit
-  SOURCES build_options.cpp builtins.cpp joined_source.cpp reporter.cpp resources.cpp unit.cpp
+  SOURCES alignment.cpp build_options.cpp builtins.cpp joined_source.cpp reporter.cpp resources.cpp
+    unit.cpp variance.cpp
   PUBLIC clport_vendors clang_cpp)
 clport_embed(clport_checker_unit language_files language/*)
 

@@ -13,11 +13,10 @@ std::vector<OptionalFamily> load_families() {
   std::vector<OptionalFamily> families;
   const Toml file = Toml::parse(language_file("optional.toml"), "optional.toml");
   for (const Toml& entry : file.items_at("family")) {
-    entry.allow_keys({"names", "macros", "since", "overloads_only", "needs_pragma", "prelude"});
+    entry.allow_keys({"names", "macros", "since", "overloads_only", "prelude"});
     families.push_back({entry.strings_at("names"), entry.strings_at("macros"),
                         parse_version(entry.string_or("since")).value_or(0),
-                        entry.find("overloads_only").has_value(),
-                        entry.find("needs_pragma").has_value(), entry.string_or("prelude")});
+                        entry.find("overloads_only").has_value(), entry.string_or("prelude")});
   }
   return families;
 }

@@ -14,7 +14,7 @@ struct OptionalFamily {
   Strings macros;  // Any one of these extensions or features provides them.
   LanguageVersion since = 0;
   bool overloads_only = false;
-  bool needs_pragma = false;
+
   std::string prelude;
 
   // "cl_khr_subgroups or cl_intel_subgroups", "OpenCL C 2.0"

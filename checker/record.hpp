@@ -41,6 +41,7 @@ struct Record {
   std::vector<ExtensionPragma> pragmas;
   std::vector<NamedLocation> macro_definitions;  // In the user's files.
   std::vector<NamedLocation> predefined_uses;    // Of the compiler's macros, outside #if.
+  std::vector<NamedLocation> option_uses;        // The first of each macro from -D.
   std::vector<std::string> tested_macros;        // By #ifdef, #ifndef or defined.
   std::vector<clang::SourceLocation> conditions;
   std::vector<clang::SourceLocation> pragma_directives;

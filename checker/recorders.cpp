@@ -55,9 +55,13 @@ class Recorder::Directives : public clang::PPCallbacks {
   void MacroExpands(const clang::Token& name, const Macro& macro, clang::SourceRange,
                     const clang::MacroArgs*) override {
     if (!in_users_text_) return;
+    const bool is_first_use = !recorder_.names_.contains(name.getIdentifierInfo());
     note(name);
-    if (!preprocessor_.isParsingIfOrElifDirective() &&
-        is_compilers(macro.getMacroInfo()->getDefinitionLoc()) &&
+    const Location defined = macro.getMacroInfo()->getDefinitionLoc();
+    if (is_first_use && defined.isValid() && sources_.isWrittenInCommandLineFile(defined)) {
+      record_.option_uses.push_back(named(name));
+    }
+    if (!preprocessor_.isParsingIfOrElifDirective() && is_compilers(defined) &&
         !is_compilers(sources_.getSpellingLoc(name.getLocation()))) {
       record_.predefined_uses.push_back(named(name));
     }

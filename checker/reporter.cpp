@@ -27,6 +27,11 @@ Observation& Reporter::at(clang::SourceLocation location, std::string message) {
   return observations_.emplace_back(Observation{rule_, location, std::move(message)});
 }
 
+bool Reporter::is_wanted_by(const std::vector<const Target*>& targets) const {
+  return std::ranges::any_of(
+      targets, [&](const Target* target) { return rule_->stance_on(*target) != Stance::kOff; });
+}
+
 std::vector<Diagnostic> Reporter::claim() {
   return claim([&](const Diagnostic& found) { return contains(rule_->diagnostics, found.id); });
 }

@@ -68,6 +68,9 @@ class Reporter {
 
   void begin(const Rule& rule) { rule_ = &rule; }
 
+  // Lets a rule that is off by default save its search.
+  bool is_wanted_by(const std::vector<const Target*>& targets) const;
+
   Observation& at(clang::SourceLocation location, std::string message);
   Observation& at(const Diagnostic& diagnostic) {
     return at(diagnostic.location, diagnostic.message);

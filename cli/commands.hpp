@@ -6,6 +6,8 @@
 namespace clport {
 
 void add_run_command(CLI::App& app, int& status);
+void add_check_command(CLI::App& app, int& status);
+void add_explain_command(CLI::App& app, int& status);
 void add_gen_command(CLI::App& app, int& status);
 void add_targets_command(CLI::App& app, int& status);
 void add_devices_command(CLI::App& app, int& status);

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "checker/checker.hpp"
+#include "cli/rule_pages.hpp"
 #include "model/document_file.hpp"
 #include "report/formats.hpp"
 #include "report/status.hpp"
@@ -57,6 +58,10 @@ TextStyle TextFlags::style() const {
   return {.colour = colour == "always" || (colour == "auto" && wanted), .verbose = verbose};
 }
 
+std::string must_be_seconds(const std::string& text) {
+  return std::strtod(text.c_str(), nullptr) > 0 ? "" : "must be a number of seconds above 0";
+}
+
 void OutputFlags::add_to(CLI::App& command) {
   add_choice_option(command, "--format", format, {"text", "json", "sarif", "github"},
                     "What to print on standard output");
@@ -76,6 +81,7 @@ Context make_context(unsigned jobs, const std::string& noun) {
   };
   return {.version = CLPORT_VERSION,
           .llvm_version = llvm_version(),
+          .rule_names = rule_names(),
           .check_server = {own_executable(), "check-server"},
           .worker = own_executable().replace_filename("clport-worker"),
           .jobs = jobs != 0 ? jobs : std::min(usable_cores(), kMostDefaultJobs),
@@ -85,7 +91,7 @@ Context make_context(unsigned jobs, const std::string& noun) {
 std::string formatted(const Document& document, std::string_view format, AsText as_text,
                       const TextStyle& style) {
   if (format == "json") return document_to_json(document);
-  if (format == "sarif") return sarif_report(document, {});
+  if (format == "sarif") return sarif_report(document, rule_summaries());
   if (format == "github") return github_annotations(document);
   if (format == "html") return html_report(document);
   if (format == "junit") return junit_report(document);

@@ -30,6 +30,9 @@ struct TextFlags {
   TextStyle style() const;
 };
 
+// A check for an option's value: "" or what is wrong with it.
+std::string must_be_seconds(const std::string& text);
+
 // The flags that decide how `run` and `check` work, print and end.
 struct OutputFlags {
   std::string format = "text";

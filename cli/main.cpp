@@ -41,9 +41,10 @@ int run_command_line(int argc, char** argv) {
       "the job.");
   app.require_subcommand(0, 1);
   int status = kClean;
-  for (const auto add : {add_run_command, add_gen_command, add_targets_command, add_devices_command,
-                         add_gate_command, add_report_command, add_completion_command,
-                         add_manual_command, add_check_server_command}) {
+  for (const auto add :
+       {add_run_command, add_check_command, add_explain_command, add_gen_command,
+        add_targets_command, add_devices_command, add_gate_command, add_report_command,
+        add_completion_command, add_manual_command, add_check_server_command}) {
     add(app, status);
   }
   try {

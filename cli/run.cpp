@@ -28,10 +28,6 @@ Shard parse_shard(const std::string& text) {
   throw Error("--shard takes I/N with I from 1 to N, not '{}'", text);
 }
 
-std::string must_be_positive(const std::string& text) {
-  return std::strtod(text.c_str(), nullptr) > 0 ? "" : "must be a number of seconds above 0";
-}
-
 std::string must_be_whole(const std::string& text) {
   return text.size() < 20 && text.find_first_not_of("0123456789") == std::string::npos
              ? ""
@@ -81,11 +77,11 @@ void add_run_command(CLI::App& app, int& status) {
       .add_option_function<double>(
           "--timeout", [&options](double seconds) { options.timeout = seconds; },
           "Deadline per case and device (default: 120, and more for large cases)")
-      ->check(must_be_positive)
+      ->check(must_be_seconds)
       ->type_name("SECONDS");
   CLI::Option* explore =
       command.add_option("--explore", options.explore_seconds, "Run random cases for this long")
-          ->check(must_be_positive)
+          ->check(must_be_seconds)
           ->type_name("SECONDS");
   CLI::Option* out =
       command.add_option("--out", options.out, "Write DIR/results.json")->type_name("DIR");

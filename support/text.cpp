@@ -24,6 +24,20 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+std::vector<std::string_view> identifiers_in(std::string_view text) {
+  const auto continues = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  };
+  std::vector<std::string_view> words;
+  for (const auto* end = text.begin(); end != text.end();) {
+    const auto* begin = std::find_if(end, text.end(), continues);
+    end = std::find_if_not(begin, text.end(), continues);
+    if (begin != end && std::isdigit(static_cast<unsigned char>(*begin)) == 0)
+      words.emplace_back(begin, end);
+  }
+  return words;
+}
+
 Strings split(std::string_view text, std::string_view separators) {
   Strings pieces;
   for (auto begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {

@@ -21,6 +21,9 @@ inline bool mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+// The C identifiers in a text, in order.
+std::vector<std::string_view> identifiers_in(std::string_view text);
+
 // Splits at any of `separators` and drops empty pieces.
 Strings split(std::string_view text, std::string_view separators);
 std::string join(const Strings& parts, std::string_view separator = ", ");

@@ -63,7 +63,7 @@ std::string CaseRunner::check(const Case& subject, Document& part) {
   for (const Target& target : bench_.targets) {
     all_targets.push_back(target.name);
     Capabilities usable = target.capabilities;
-    usable.local_memory -= std::min(usable.local_memory, target.local_overhead);
+    usable.local_memory = target.usable_local_memory();
     if (auto reason = misfit(subject, usable)) {
       record.skipped[target.name] = *reason;
       continue;

@@ -13,6 +13,7 @@ namespace clport {
 struct Context {
   std::string version;
   std::string llvm_version;
+  Strings rule_names;
   Strings check_server;  // The command that starts one.
   std::filesystem::path worker;
   unsigned jobs = 1;

@@ -1,0 +1,55 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+// Here `__private` and `__generic` are the point, so they stay.
+std::string spelled(QualType type, const Unit& unit) {
+  return type.getUnqualifiedType().getAsString(unit.ast.getPrintingPolicy());
+}
+
+void check_address_space_mismatch(const Unit& unit, Reporter& report) {
+  for (const Diagnostic& error : report.claim()) {
+    const bool has_types = error.types.size() == 2;
+    // Which of the two types comes first depends on clang's wording.
+    const bool is_source_second =
+        error.message.starts_with("initializing") || error.message.starts_with("assigning to");
+    report
+        .at(error.location, has_types
+                                ? fmt::format("converting '{}' to '{}' changes the address space",
+                                              spelled(error.types[is_source_second ? 1 : 0], unit),
+                                              spelled(error.types[is_source_second ? 0 : 1], unit))
+                                : error.message)
+        .hint("give both pointers the same address space");
+  }
+}
+
+}  // namespace
+
+extern const Rule kAddressSpaceMismatch{
+    .name = "address-space-mismatch",
+    .stance = Stance::kError,
+    .summary = "A pointer is converted to another address space.",
+    .rationale =
+        "Before OpenCL C 2.0 a pointer without a qualifier points to private memory, so a cast "
+        "or a parameter that leaves out __global changes the address space. NVIDIA's newer "
+        "drivers make such pointers generic even in 1.2: there the cast builds, and passing the "
+        "pointer on to a __private parameter does not.",
+    .source = "OpenCL C 1.2, 6.5; https://github.com/colonelwatch/nonceMiner/issues/16",
+    .example = {.target = "apple-m1",
+                .bad = R"cl(
+__kernel void k(__global int *a) {
+  a[0] = ((char *)a)[4];
+}
+)cl",
+                .good = R"cl(
+__kernel void k(__global int *a) {
+  a[0] = ((__global char *)a)[4];
+}
+)cl"},
+    .diagnostics = {diag::err_typecheck_incompatible_address_space,
+                    diag::err_typecheck_incompatible_nested_address_space,
+                    diag::err_typecheck_op_on_nonoverlapping_address_space_pointers},
+    .check = check_address_space_mismatch};
+
+}  // namespace clport::rules

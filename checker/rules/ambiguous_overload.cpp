@@ -1,0 +1,98 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+bool is_converted(const clang::Expr* argument) {
+  const clang::Expr* written = argument->IgnoreImpCasts();
+  return written->getType()->isArithmeticType() &&
+         element_of(written->getType()) != element_of(argument->getType());
+}
+
+// The argument that leaves an older compiler without a best overload; null if there is none.
+const clang::Expr* undecided_argument(const BuiltinCall& use, const Unit& unit) {
+  // These take either a scalar or a vector in some position.
+  static const Strings kMixed{"clamp", "fmax", "fmin",       "ldexp", "max",
+                              "min",   "mix",  "smoothstep", "step"};
+  const auto arguments = use.call->arguments();
+  const QualType result = use.call->getType();
+  if (arguments.empty()) return nullptr;
+  if (result->isVectorType() && contains(kMixed, use.name)) {
+    const auto found = std::find_if(arguments.begin(), arguments.end(), is_converted);
+    if (found != arguments.end()) return *found;
+  }
+  if (!element_of(result)->isFloatingType() || use.name.starts_with("convert_") ||
+      use.name.starts_with("vload"))
+    return nullptr;
+
+  const clang::Expr* literal = nullptr;
+  bool any_exact = false;
+  for (const clang::Expr* argument : arguments) {
+    if (!element_of(argument->getType())->isFloatingType()) continue;
+    if (unsuffixed_literal(argument, unit) != nullptr) {
+      literal = argument;
+    } else if (!is_converted(argument)) {
+      any_exact = true;
+    }
+  }
+  // Such compilers keep a literal's type double even where the device has none.
+  if (literal != nullptr) return any_exact && !is_double(element_of(result)) ? literal : nullptr;
+  return !any_exact && is_converted(*arguments.begin()) ? *arguments.begin() : nullptr;
+}
+
+std::string ambiguity_of(std::string_view name) {
+  return fmt::format("the call to '{}' is ambiguous", name);
+}
+
+void check_ambiguous_overload(const Unit& unit, Reporter& report) {
+  constexpr const char* kAdvice = "give the arguments the exact types of one overload";
+  for (const Diagnostic& error : report.claim()) {
+    report.at(error.location, ambiguity_of(error.name)).hint(kAdvice).refused().may_be_effect();
+  }
+  if (!report.is_wanted_by(unit.targets)) return;
+  for (const BuiltinCall& use : unit.builtin_calls()) {
+    const clang::Expr* argument = undecided_argument(use, unit);
+    if (argument == nullptr) continue;
+    Observation& seen =
+        report.at(use.call->getBeginLoc(), ambiguity_of(use.name)).hint(kAdvice).may_be_effect();
+    const std::string element =
+        replace_all(element_of(argument->getType()).getAsString(), "unsigned ", "u");
+    for (const clang::Expr* each : use.call->arguments()) {
+      const bool is_odd = is_converted(each) || unsuffixed_literal(each, unit) != nullptr;
+      if (!is_odd || element_of(each->getType()) != element_of(argument->getType())) continue;
+      seen.fix(each->getBeginLoc(), 0, fmt::format("({})(", element))
+          .fix(end_of_token(each->getEndLoc(), unit), 0, ")");
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kAmbiguousOverload{
+    .name = "ambiguous-overload",
+    .stance = Stance::kOff,
+    .summary = "A call to a built-in matches no overload exactly.",
+    .rationale =
+        "Built-ins are overloaded for many types, and an argument that needs converting may "
+        "convert equally well to several. Where clang finds no best one it is an error. Older "
+        "compilers rank conversions more coarsely, and also refuse fmax(float4, int), "
+        "native_powr(half, half) and pow(10.0, float). Cast each argument to the type that is "
+        "meant.",
+    .source =
+        "https://github.com/opencv/opencv_contrib/issues/2108; "
+        "https://github.com/opencv/opencv/pull/18395",
+    .example = {.target = "apple-hd5000",
+                .bad = R"cl(
+__kernel void k(__global float4 *a) {
+  a[0] = fmax(a[1], 1);
+}
+)cl",
+                .good = R"cl(
+__kernel void k(__global float4 *a) {
+  a[0] = fmax(a[1], 1.0f);
+}
+)cl"},
+    .diagnostics = {diag::err_ovl_ambiguous_call},
+    .check = check_ambiguous_overload};
+
+}  // namespace clport::rules

@@ -1,0 +1,47 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+void check_brace_elision(const Unit& unit, Reporter& report) {
+  for (const auto* list : unit.all<clang::InitListExpr>()) {
+    // clang makes up a list for each elided pair of braces, placed at its first element.
+    if (!list->getType()->isArrayType() || list->getNumInits() == 0 ||
+        list->getSyntacticForm() != nullptr)
+      continue;
+    const std::string_view first = unit.token_at(list->getBeginLoc());
+    if (first.empty() || first == "{" || first == "." || first == "[") continue;
+    report.at(list->getBeginLoc(), "an inner array is initialised without its own braces")
+        .hint("add braces for each level")
+        .once_per_scope();
+  }
+}
+
+}  // namespace
+
+extern const Rule kBraceElision{
+    .name = "brace-elision",
+    .stance = Stance::kOff,
+    .summary = "An array inside an aggregate is initialised without braces of its own.",
+    .rationale =
+        "C allows '= { 0 }' for any aggregate, but the older front ends of Beignet and NVIDIA "
+        "say 'array initializer must be an initializer list'.",
+    .source =
+        "https://github.com/clMathLibraries/clBLAS/issues/153; "
+        "https://github.com/johguse/profanity/issues/1",
+    .example = {.target = "intel-beignet",
+                .bad = R"cl(
+__kernel void k(__global int *a) {
+  int bins[2][2] = {0};
+  a[0] = bins[a[1]][0];
+}
+)cl",
+                .good = R"cl(
+__kernel void k(__global int *a) {
+  int bins[2][2] = {{0, 0}, {0, 0}};
+  a[0] = bins[a[1]][0];
+}
+)cl"},
+    .check = check_brace_elision};
+
+}  // namespace clport::rules

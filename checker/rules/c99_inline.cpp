@@ -1,0 +1,56 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+void check_c99_inline(const Unit& unit, Reporter& report) {
+  for (const Function& function : unit.functions()) {
+    const clang::FunctionDecl& declaration = *function.declaration;
+    if (!function.is_reachable || function.is_kernel || !declaration.isInlined() ||
+        !declaration.isExternallyVisible() || declaration.hasAttr<clang::AlwaysInlineAttr>() ||
+        declaration.isInlineDefinitionExternallyVisible()) {
+      continue;
+    }
+    // clang drops a 'static' that OpenCL C 1.1 does not have, which is another rule's finding.
+    const SourceLocation start = declaration.getBeginLoc();
+    if (unit.version < 120 && std::ranges::any_of(unit.record.diagnostics, &Diagnostic::is_error))
+      continue;
+    Observation& seen =
+        report
+            .at(start, fmt::format("'{}' is 'inline' and has no external definition",
+                                   declaration.getNameAsString()))
+            .hint("make it 'static inline', or drop 'inline'");
+    const bool all_have_static = std::ranges::all_of(
+        unit.requested_targets, [](const Target& target) { return target.default_version >= 120; });
+    if (unit.version >= 120 && all_have_static && declaration.isFirstDecl())
+      seen.fix(start, 0, "static ");
+  }
+}
+
+}  // namespace
+
+extern const Rule kC99Inline{
+    .name = "c99-inline",
+    .stance = Stance::kWarning,
+    .summary = "A function is 'inline' without 'static'.",
+    .rationale =
+        "In C99 that is only an offer to inline, and defines no function. Any call that the "
+        "optimiser leaves, as under -cl-opt-disable, finds nothing to link to. --fix adds "
+        "'static' where the language has it.",
+    .source = "C99 6.7.4; https://github.com/ROCm/legacy-rocm-build/issues/77",
+    .example = {.target = "amd-gcn",
+                .bad = R"cl(
+inline int twice(int v) { return 2 * v; }
+__kernel void k(__global int *a) {
+  a[0] = twice(a[1]);
+}
+)cl",
+                .good = R"cl(
+static inline int twice(int v) { return 2 * v; }
+__kernel void k(__global int *a) {
+  a[0] = twice(a[1]);
+}
+)cl"},
+    .check = check_c99_inline};
+
+}  // namespace clport::rules

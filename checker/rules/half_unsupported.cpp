@@ -1,0 +1,50 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+void check_half_unsupported(const Unit& unit, Reporter& report) {
+  const auto say = [&](SourceLocation where) -> Observation& {
+    return report.at(where, "'half' values need cl_khr_fp16, which the device lacks")
+        .hint("use vload_half and vstore_half, or guard the code with '#ifdef cl_khr_fp16'")
+        .once_per_scope()
+        .derails();
+  };
+  // A compiler that tolerates half arithmetic still has no built-in functions for it.
+  const auto concerns_half = [&](const Diagnostic& error) {
+    return error.is_error && !unit.targets.front()->capabilities.has("cl_khr_fp16") &&
+           is_undeclared(error) && matches_any({"convert_half*", "as_half*"}, error.name);
+  };
+  for (const Diagnostic& error : report.claim(concerns_half)) say(error.location);
+  for (const SourceLocation use : value_uses(unit, is_half)) {
+    say(use).only_on([](const Target& target) {
+      return !target.capabilities.has("cl_khr_fp16") && !target.tolerates_half;
+    });
+  }
+}
+
+}  // namespace
+
+extern const Rule kHalfUnsupported{
+    .name = "half-unsupported",
+    .stance = Stance::kError,
+    .summary = "half values are used on a target without cl_khr_fp16.",
+    .rationale =
+        "Without the extension, half is only a storage format: it may be pointed to, and read "
+        "or written with vload_half and vstore_half.",
+    .source = "OpenCL C 1.2, 6.1.1.1; https://github.com/ggml-org/llama.cpp/issues/22762",
+    .example = {.target = "apple-m1",
+                .bad = R"cl(
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+__kernel void k(__global half *a) {
+  a[0] = a[1] * a[2];
+}
+)cl",
+                .good = R"cl(
+__kernel void k(__global half *a) {
+  vstore_half(vload_half(1, a) * vload_half(2, a), 0, a);
+}
+)cl"},
+    .check = check_half_unsupported};
+
+}  // namespace clport::rules

@@ -1,0 +1,51 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+void check_kernel_argument_type(const Unit& unit, Reporter& report) {
+  for (const Diagnostic& error : report.claim()) {
+    report.at(error).refused().hint(
+        "pass a fixed-width integer, a float, or a __global, __constant or __local pointer");
+  }
+  for (const Function* kernel : unit.kernels()) {
+    for (const clang::ParmVarDecl* parameter : kernel->declaration->parameters()) {
+      if (!is_half(parameter->getType())) continue;
+      report
+          .at(parameter->getLocation(),
+              fmt::format("the kernel takes the half '{}' by value", parameter->getNameAsString()))
+          .hint("pass a float and convert it");
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kKernelArgumentType{
+    .name = "kernel-argument-type",
+    .stance = Stance::kWarning,
+    .breaks_specification = true,
+    .summary = "A kernel parameter has a type that the host cannot pass portably.",
+    .rationale =
+        "bool, half, size_t and its kin, event_t, structs that hold any of them, pointers to "
+        "pointers, and pointers to private memory are forbidden, as their size or meaning "
+        "differs between host and device. Compilers enforce most of this; a half by value often "
+        "builds, and Beignet refuses it.",
+    .source = "OpenCL C 1.2, 6.9 a and k; https://github.com/krrishnarraj/clpeak/issues/29",
+    .example = {.target = "nvidia-h100",
+                .bad = R"cl(
+__kernel void k(__global int *a, bool wipe) {
+  if (wipe) a[0] = 0;
+}
+)cl",
+                .good = R"cl(
+__kernel void k(__global int *a, int wipe) {
+  if (wipe) a[0] = 0;
+}
+)cl"},
+    .diagnostics = {diag::err_bad_kernel_param_type, diag::err_kernel_arg_address_space,
+                    diag::err_opencl_ptrptr_kernel_param,
+                    diag::err_record_with_pointers_kernel_param},
+    .check = check_kernel_argument_type};
+
+}  // namespace clport::rules

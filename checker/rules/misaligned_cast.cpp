@@ -1,0 +1,68 @@
+#include "checker/alignment.hpp"
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+// vloadN and the like take a pointer of the element's type, whatever it was cast through.
+bool is_only_passed_on(const clang::Expr* cast, const Unit& unit) {
+  const clang::Stmt* user = unit.parent_of(cast);
+  while (llvm::isa_and_nonnull<clang::ParenExpr>(user)) user = unit.parent_of(user);
+  return llvm::isa_and_nonnull<clang::CStyleCastExpr>(user) &&
+         !llvm::cast<clang::Expr>(user)->isLValue();
+}
+
+void check_misaligned_cast(const Unit& unit, Reporter& report) {
+  for (const Function& function : unit.functions()) {
+    std::optional<Alignment> alignment;
+    for (const clang::Stmt* statement : function.statements) {
+      const auto* cast = dyn_cast<clang::CStyleCastExpr>(statement);
+      if (cast == nullptr || !cast->getType()->isPointerType() ||
+          !cast->getSubExpr()->getType()->isPointerType())
+        continue;
+      const std::uint64_t needed = alignment_of(cast->getType()->getPointeeType(), unit);
+      const std::uint64_t given =
+          alignment_of(cast->getSubExpr()->getType()->getPointeeType(), unit);
+      if (needed <= given || is_only_passed_on(cast, unit)) continue;
+      if (!alignment) alignment.emplace(function, unit);
+      const std::uint64_t known = std::max(given, alignment->of_address(cast->getSubExpr()));
+      if (known >= needed) continue;
+      report
+          .at(cast->getBeginLoc(),
+              fmt::format("'{}' needs {}-byte alignment, and the address is only known to have {}",
+                          unit.name_of(cast->getType()), needed, known))
+          .hint("use vloadN and vstoreN, or make the offset a multiple of the type's size")
+          .once_per_scope();
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kMisalignedCast{
+    .name = "misaligned-cast",
+    .stance = Stance::kWarning,
+    .summary =
+        "A pointer is cast to a type that needs more alignment than its address is known to "
+        "have.",
+    .rationale =
+        "x86 forgives a misaligned access; a GPU faults or rounds the address down. A buffer's "
+        "start is aligned for any type, so the rule looks at what is added to it: offsets that "
+        "are masked, scaled or constant multiples are fine. Byte offsets that the host passes "
+        "are trusted. A __local argument is aligned only for its own type. Use vloadN and "
+        "vstoreN, which need only the element's alignment.",
+    .source = "OpenCL C 1.2, 6.1.5; clBLAS on NVIDIA; OpenCV on Intel",
+    .example = {.target = "nvidia-h100",
+                .bad = R"cl(
+__kernel void k(__global float *a, int stride) {
+  *(__global float4 *)(a + get_global_id(0) * stride) = (float4)(1.0f);
+}
+)cl",
+                .good = R"cl(
+__kernel void k(__global float *a, int stride) {
+  vstore4((float4)(1.0f), 0, a + get_global_id(0) * stride);
+}
+)cl"},
+    .check = check_misaligned_cast};
+
+}  // namespace clport::rules

@@ -1,0 +1,75 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+Observation& report_absent(SourceLocation where, const std::string& name, Reporter& report) {
+  Observation& seen =
+      report.at(where, fmt::format("the built-in '{}' is not available", name)).first_only();
+  const OptionalFamily* family = provider_of(name);
+  if (family == nullptr) return seen;
+  const bool needs_flag = family->since >= 200 || contains(family->macros, "cl_khr_subgroups");
+  return seen.hint(fmt::format("it needs {}{}", family->requirement(),
+                               needs_flag ? ", and on most devices -cl-std=CL2.0 or CL3.0" : ""));
+}
+
+void check_missing_builtin(const Unit& unit, Reporter& report) {
+  const auto names_builtin = [&](const Diagnostic& error) {
+    return is_undeclared(error) &&
+           (provider_of(error.name) != nullptr || error.name.starts_with("__builtin_") ||
+            matches_any({"amd_*", "arm_*", "intel_*", "qcom_*"}, error.name));
+  };
+  for (const Diagnostic& error : report.claim(names_builtin)) {
+    report_absent(error.location, error.name, report)
+        .derails()
+        .only_on(
+            [error](const Target& target) { return !matches_any(target.intrinsics, error.name); });
+  }
+  for (const BuiltinCall& use : unit.builtin_calls()) {
+    const auto is_missing = [name = use.name](const Target& target) {
+      return matches_any(target.missing_builtins, name);
+    };
+    if (std::ranges::any_of(unit.targets,
+                            [&](const auto* target) { return is_missing(*target); })) {
+      report_absent(use.call->getBeginLoc(), use.name, report).only_on(is_missing);
+    }
+  }
+  for (const Diagnostic& error : report.claim()) {
+    report.at(error.location, fmt::format("no overload of '{}' takes these arguments", error.name))
+        .hint(
+            "check their types and address spaces; overloads for half, double and generic pointers "
+            "are optional")
+        .may_be_effect();
+  }
+}
+
+}  // namespace
+
+extern const Rule kMissingBuiltin{
+    .name = "missing-builtin",
+    .stance = Stance::kError,
+    .summary = "A built-in function or type does not exist on the target.",
+    .rationale =
+        "It belongs to an extension that the device lacks, to another vendor, or to a later "
+        "OpenCL C than the build asks for: without -cl-std, even a 3.0 device compiles OpenCL C "
+        "1.2. Beignet and Clover define AMD's extension macros without having the functions.",
+    .source =
+        "https://github.com/kenba/opencl3/issues/62; "
+        "https://github.com/ethereum-mining/ethminer/issues/2034",
+    .example = {.target = "amd-rdna2",
+                .bad = R"cl(
+__kernel void k(__global uint *a) {
+  a[0] = get_sub_group_size();
+}
+)cl",
+                .good = R"cl(
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+__kernel void k(__global uint *a) {
+  a[0] = get_sub_group_size();
+}
+)cl",
+                .good_options = "-cl-std=CL2.0"},
+    .diagnostics = {diag::err_ovl_no_viable_function_in_call},
+    .check = check_missing_builtin};
+
+}  // namespace clport::rules

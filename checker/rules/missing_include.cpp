@@ -1,0 +1,38 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+void check_missing_include(const Unit& /*unit*/, Reporter& report) {
+  for (const Diagnostic& diagnostic : report.claim()) {
+    report.at(diagnostic)
+        .hint("name its folder with -I; C's standard headers do not exist in OpenCL C");
+  }
+}
+
+}  // namespace
+
+extern const Rule kMissingInclude{
+    .name = "missing-include",
+    .stance = Stance::kError,
+    .summary = "An included file is not found.",
+    .rationale =
+        "clport looks beside the source and in the -I folders. OpenCL C has none of C's "
+        "standard headers. If no target finds the file, nothing was checked.",
+    .source = "OpenCL C 1.2, 6.9 f",
+    .example = {.target = "pocl",
+                .bad = R"cl(
+#include <math.h>
+__kernel void k(__global float *a) {
+  a[0] = sqrt(a[1]);
+}
+)cl",
+                .good = R"cl(
+__kernel void k(__global float *a) {
+  a[0] = sqrt(a[1]);
+}
+)cl"},
+    .diagnostics = {diag::err_pp_file_not_found, diag::err_cannot_open_file},
+    .check = check_missing_include};
+
+}  // namespace clport::rules

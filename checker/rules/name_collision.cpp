@@ -1,0 +1,118 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+std::string collision_of(std::string_view name) {
+  return fmt::format("'{}' is the name of a built-in", name);
+}
+
+bool is_opencl_keyword(std::string_view word) {
+  static const Strings kWords{"kernel",  "global",    "local",      "constant",   "private",
+                              "generic", "read_only", "write_only", "read_write", "half",
+                              "pipe",    "vec_step",  "true",       "false"};
+  return contains(kWords, word);
+}
+
+// A keyword that stands where a name should, at or just before a syntax error.
+std::string keyword_at(const Diagnostic& error, const Unit& unit) {
+  if (!error.is_error || error.location.isInvalid()) return "";
+  if (is_opencl_keyword(unit.token_at(error.location))) {
+    const bool misses_name = error.id == diag::err_expected_expression ||
+                             error.id == diag::err_invalid_decl_spec_combination;
+    return misses_name ? std::string(unit.token_at(error.location)) : "";
+  }
+  if (!mentions(error.message, "expected identifier") &&
+      !mentions(error.message, "expected member name"))
+    return "";
+  const auto [file, offset] = unit.sources.getDecomposedSpellingLoc(error.location);
+  const Strings before =
+      clport::split(unit.sources.getBufferData(file).take_front(offset).take_back(16), " \t*,");
+  return !before.empty() && is_opencl_keyword(before.back()) ? before.back() : "";
+}
+
+void report_refusals(const Unit& unit, Reporter& report) {
+  for (const Diagnostic& error :
+       report.claim([&](const auto& found) { return !keyword_at(found, unit).empty(); })) {
+    report.at(error.location, fmt::format("'{}' is a keyword of OpenCL C", keyword_at(error, unit)))
+        .hint("choose another name")
+        .refused()
+        .first_only()
+        .derails();
+  }
+  const auto redeclares = [&](const Diagnostic& error) {
+    const bool is_redeclaration =
+        error.id == diag::err_attribute_overloadable_mismatch ||
+        error.id == diag::err_attribute_overloadable_multiple_unmarked_overloads ||
+        error.id == diag::err_conflicting_types || error.id == diag::err_static_non_static ||
+        error.id == diag::err_redefinition_different_kind;
+    return is_redeclaration && unit.is_builtin_function(std::string(unit.token_at(error.location)));
+  };
+  for (const Diagnostic& error : report.claim(redeclares)) {
+    report.at(error.location, collision_of(unit.token_at(error.location)))
+        .hint("choose another name")
+        .refused()
+        .first_only();
+  }
+}
+
+void check_name_collision(const Unit& unit, Reporter& report) {
+  report_refusals(unit, report);
+  for (const auto* declaration : unit.all<clang::DeclaratorDecl>()) {
+    if (!declaration->getDeclContext()->isTranslationUnit() ||
+        declaration->getIdentifier() == nullptr || isa<clang::ParmVarDecl>(declaration) ||
+        declaration->hasAttr<clang::OverloadableAttr>()) {
+      continue;
+    }
+    const std::string name = declaration->getNameAsString();
+    // Drivers' headers declare the atom_ functions whether or not the device has them.
+    if (unit.is_builtin_function(name) ||
+        (name.starts_with("atom_") && provider_of(name) != nullptr)) {
+      report.at(declaration->getLocation(), collision_of(name))
+          .hint("choose another name")
+          .first_only();
+    }
+  }
+  // Only drivers that rename built-ins through macros mind.
+  for (const NamedLocation& macro : unit.record.macro_definitions) {
+    const auto minds = [](const Target* target) { return target->renames_builtins; };
+    if (std::ranges::none_of(unit.targets, minds) || !unit.is_builtin_function(macro.name))
+      continue;
+    report
+        .at(macro.location,
+            fmt::format("the macro '{}' replaces one by which the driver provides that built-in",
+                        macro.name))
+        .hint("choose another name")
+        .only_on(&Target::renames_builtins);
+  }
+}
+
+}  // namespace
+
+extern const Rule kNameCollision{
+    .name = "name-collision",
+    .stance = Stance::kWarning,
+    .summary = "A function, variable or macro has the name of a built-in or keyword.",
+    .rationale =
+        "Drivers declare built-ins in different ways: as overloads, as macros, or even when the "
+        "extension is absent. A fallback with a built-in's name therefore builds on some and "
+        "not on others. Words such as 'local', 'half' and 'pipe' are keywords.",
+    .source =
+        "OpenCL C 1.2, 6.1.9 and 6.12; https://github.com/openmm/openmm/issues/3855; "
+        "https://github.com/pocl/pocl/issues/1735",
+    .example = {.target = "apple-hd5000",
+                .bad = R"cl(
+void atom_add(__global int *cell, long n) { *cell += n; }
+__kernel void k(__global int *a) {
+  atom_add(a, 1);
+}
+)cl",
+                .good = R"cl(
+void add_to(__global int *cell, long n) { *cell += n; }
+__kernel void k(__global int *a) {
+  add_to(a, 1);
+}
+)cl"},
+    .check = check_name_collision};
+
+}  // namespace clport::rules

@@ -1,0 +1,37 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+void check_program_scope_variable(const Unit& /*unit*/, Reporter& report) {
+  for (const Diagnostic& error : report.claim())
+    report.at(error).hint("declare it '__constant' at program scope");
+}
+
+}  // namespace
+
+extern const Rule kProgramScopeVariable{
+    .name = "program-scope-variable",
+    .stance = Stance::kError,
+    .summary = "A variable outside functions, or a static one, is not __constant.",
+    .rationale =
+        "In OpenCL C 1.x, const is not enough. NVIDIA's compiler accepts it, and so does CUDA, "
+        "which is where such code often comes from.",
+    .source = "OpenCL C 1.2, 6.5; https://github.com/OpenBioSim/loch/issues/42",
+    .example = {.target = "amd-gcn",
+                .bad = R"cl(
+const float scale = 25.4f;
+__kernel void k(__global float *a) {
+  a[0] *= scale;
+}
+)cl",
+                .good = R"cl(
+__constant float scale = 25.4f;
+__kernel void k(__global float *a) {
+  a[0] *= scale;
+}
+)cl"},
+    .diagnostics = {diag::err_opencl_global_invalid_addr_space, diag::err_static_function_scope},
+    .check = check_program_scope_variable};
+
+}  // namespace clport::rules

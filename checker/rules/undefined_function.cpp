@@ -1,0 +1,51 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+void check_undefined_function(const Unit& unit, Reporter& report) {
+  for (const Function& function : unit.functions()) {
+    if (!function.is_reachable) continue;
+    for (const clang::CallExpr* call : function.calls) {
+      const clang::FunctionDecl* callee = call->getDirectCallee();
+      if (callee == nullptr || callee->isDefined() || !unit.builtin_name(call).empty()) continue;
+      // The driver's library defines its built-ins, whoever declares them.
+      const std::string name = callee->getNameAsString();
+      if (callee->hasAttr<clang::AsmLabelAttr>() || name.starts_with("__") ||
+          provider_of(name) != nullptr || unit.is_builtin_function(name)) {
+        continue;
+      }
+      report.at(call->getBeginLoc(), fmt::format("'{}' is called and never defined", name))
+          .first_only()
+          .may_be_effect();
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kUndefinedFunction{
+    .name = "undefined-function",
+    .stance = Stance::kError,
+    .summary = "A kernel calls a function that is declared and never defined.",
+    .rationale =
+        "The source compiles and the program then fails to link, often with a log that names no "
+        "line. If the definition is in another fragment of the program, check them together "
+        "with --join.",
+    .source = "OpenCL 1.2, 5.6.2",
+    .example = {.target = "nvidia-h100",
+                .bad = R"cl(
+int twice(int v);
+__kernel void k(__global int *a) {
+  a[0] = twice(a[1]);
+}
+)cl",
+                .good = R"cl(
+int twice(int v) { return 2 * v; }
+__kernel void k(__global int *a) {
+  a[0] = twice(a[1]);
+}
+)cl"},
+    .check = check_undefined_function};
+
+}  // namespace clport::rules

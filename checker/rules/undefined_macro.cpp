@@ -1,0 +1,68 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+bool looks_like_macro(std::string_view name) {
+  return !name.empty() &&
+         std::ranges::none_of(name, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+}
+
+// The condition that guards an #error, if it asks whether a macro is defined.
+std::string guard_of(const Diagnostic& error, const Unit& unit) {
+  std::string guard;
+  for (const SourceLocation condition : unit.record.conditions) {
+    if (unit.precedes(condition, error.location)) guard = unit.directive_at(condition);
+  }
+  return mentions(guard, "def") ? guard : "";
+}
+
+void check_undefined_macro(const Unit& unit, Reporter& report) {
+  const auto names_macro = [&](const Diagnostic& error) {
+    const bool is_unknown = is_undeclared(error) || error.id == diag::err_pp_expr_bad_token_lparen;
+    return is_unknown && looks_like_macro(error.name);
+  };
+  for (const Diagnostic& error : report.claim(names_macro)) {
+    report.at(error.location, fmt::format("the macro '{}' is not defined", error.name))
+        .hint(fmt::format("pass it as the host program does: -D {}=...", error.name))
+        .first_only()
+        .derails();
+  }
+  const auto is_guarded_stop = [&](const Diagnostic& error) {
+    return error.id == diag::err_pp_hash_error && !guard_of(error, unit).empty() &&
+           !mentions(guard_of(error, unit), "cl_");
+  };
+  for (const Diagnostic& error : report.claim(is_guarded_stop)) {
+    report
+        .at(error.location,
+            fmt::format("#error under '{}': {}", guard_of(error, unit), error.message))
+        .hint("pass the macro with -D, as the host program does");
+  }
+}
+
+}  // namespace
+
+extern const Rule kUndefinedMacro{
+    .name = "undefined-macro",
+    .stance = Stance::kError,
+    .summary = "The source needs a macro that the host program must pass with -D.",
+    .rationale =
+        "Many kernels are completed by their build options. Without them the file fails "
+        "everywhere, which says nothing about portability, so its kernels count as not checked. "
+        "Give the options with -D, --matrix or clport.toml.",
+    .source = "clang",
+    .example = {.target = "pocl",
+                .bad = R"cl(
+__kernel void k(__global int *a) {
+  a[0] = TILE_SIZE;
+}
+)cl",
+                .good = R"cl(
+__kernel void k(__global int *a) {
+  a[0] = TILE_SIZE;
+}
+)cl",
+                .good_options = "-D TILE_SIZE=16"},
+    .check = check_undefined_macro};
+
+}  // namespace clport::rules

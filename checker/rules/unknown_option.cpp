@@ -1,0 +1,60 @@
+#include "checker/rules/kit.hpp"
+
+namespace clport::rules {
+namespace {
+
+void report_version(const std::string& flag, Reporter& report) {
+  const auto version = version_in_flag(flag);
+  report.in_options(fmt::format("the language version of '{}' is not supported", flag))
+      .hint(version ? "choose it from the device's version at run time"
+                    : "clport knows CL1.0, CL1.1, CL1.2, CL2.0 and CL3.0")
+      .refused()
+      .only_on([version](const Target& target) {
+        return !version || !contains(target.capabilities.language_versions, *version);
+      });
+}
+
+void check_unknown_option(const Unit& unit, Reporter& report) {
+  for (const auto& flag : unit.options.flags) {
+    if (flag.starts_with("-cl-std=")) {
+      report_version(flag, report);
+      continue;
+    }
+    const bool lacks_value = flag == "-D" || flag == "-I";
+    report
+        .in_options(fmt::format(fmt::runtime(lacks_value ? "the build option '{}' lacks its value"
+                                                         : "the build option '{}' is not accepted"),
+                                flag))
+        .only_on([flag, lacks_value](const Target& target) {
+          return lacks_value || !matches_any(target.accepted_options, flag);
+        });
+  }
+}
+
+}  // namespace
+
+extern const Rule kUnknownOption{
+    .name = "unknown-option",
+    .stance = Stance::kError,
+    .summary = "The target does not accept a build option.",
+    .rationale =
+        "clBuildProgram fails with CL_INVALID_BUILD_OPTIONS (-43) before it reads the source. "
+        "Pass a vendor's options only to that vendor's driver, and a -cl-std only where the "
+        "device lists the version.",
+    .source = "OpenCL 1.2, 5.6.4; https://github.com/inducer/pyopencl/issues/45",
+    .example = {.target = "apple-hd5000",
+                .bad = R"cl(
+__kernel void k(__global int *a) {
+  a[0] = 1;
+}
+)cl",
+                .good = R"cl(
+__kernel void k(__global int *a) {
+  a[0] = 1;
+}
+)cl",
+                .bad_options = "-cl-nv-verbose",
+                .good_options = "-cl-mad-enable"},
+    .check = check_unknown_option};
+
+}  // namespace clport::rules

@@ -1,0 +1,52 @@
+#include "cli/pipeline/check.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+
+namespace clport {
+
+void add_check_command(CLI::App& app, int& status) {
+  const auto options = std::make_shared<CheckOptions>();
+  const auto output = std::make_shared<OutputFlags>();
+  CLI::App& command =
+      *app.add_subcommand("check", "Predict whether kernels build on other vendors' devices");
+  const auto repeatable = [&](const char* name, Strings& values, const char* type,
+                              const char* help) {
+    command.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
+  };
+  command.add_option("paths", options->paths,
+                     "Files, folders or - for standard input (default: clport.toml's, or .)");
+  add_list_option(command, "--target", options->targets,
+                  "Target names or files, a vendor, all or common (the default)");
+  command.add_option("--options", options->options, "Build options, as given to clBuildProgram")
+      ->type_name("TEXT");
+  repeatable("-D", options->defines, "NAME[=VALUE]", "Define a macro");
+  repeatable("-I", options->include_folders, "DIR", "Look for included files here");
+  repeatable("--matrix", options->matrix, "NAME=A,B,...", "Check with each value of the macro");
+  command.add_flag("--join", options->join, "The files, in order, are one program");
+  command.add_flag("--fix", options->fix, "Apply the fixes that keep the meaning, and check again");
+  command.add_flag("--driver-bugs", options->driver_bugs,
+                   "Also report valid code that broke one driver version");
+  add_list_option(command, "--ignore", options->ignored_rules, "Rules to leave out");
+  command
+      .add_option("--config", options->configuration, "Use this file, not the nearest clport.toml")
+      ->type_name("FILE");
+  command.add_option("--baseline", options->baseline, "Leave out the findings in this file")
+      ->type_name("FILE");
+  command
+      .add_option("--write-baseline", options->write_baseline,
+                  "Accept the present findings into this file")
+      ->type_name("FILE");
+  command.add_option("--timeout", options->seconds, "Deadline per program (default: 60)")
+      ->check(must_be_seconds)
+      ->type_name("SECONDS");
+  command.add_option("--out", options->out, "Write DIR/results.json")->type_name("DIR");
+  output->add_to(command);
+  command.callback([options, output, &status] {
+    const CheckOutcome outcome = check_files(*options, make_context(output->jobs, "files"));
+    for (const auto& note : outcome.notes) print_problem(note);
+    status = print_and_conclude(outcome.document, *output, check_text);
+  });
+}
+
+}  // namespace clport

@@ -1,0 +1,182 @@
+#include "cli/pipeline/check.hpp"
+
+#include <atomic>
+#include <mutex>
+#include <set>
+
+#include "cli/pipeline/baseline.hpp"
+#include "cli/pipeline/check_plan.hpp"
+#include "cli/pipeline/fixes.hpp"
+#include "cli/pipeline/sources.hpp"
+#include "cli/pipeline/suppressions.hpp"
+#include "harness/check_client.hpp"
+#include "model/results_store.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/parallel.hpp"
+
+namespace clport {
+namespace {
+
+struct TaskResult {
+  std::vector<Finding> findings;  // Not merged: each keeps its own fix.
+  std::vector<Check> checks;
+  std::vector<SourceText> sources;
+  std::string problem;
+  std::size_t suppressed = 0;
+};
+
+// Checks one task on one thread.
+class TaskChecker {
+ public:
+  TaskChecker(const CheckOptions& options, const Context& context)
+      : options_(options), context_(context), client_(context.check_server) {}
+
+  TaskResult check(const CheckTask& task) {
+    TaskResult result;
+    try {
+      Check record{.file = task.files.back() == kStandardInput ? "<stdin>"
+                                                               : task.files.back().string()};
+      std::set<std::string> with_kernels;
+      for (const auto& fragments : programs_in(task.files)) {
+        check_program(fragments, task.settings, record, with_kernels, result);
+      }
+      record.source_hash = hash_text(record.source_hash);
+      for (SourceText& source : result.sources) source.source_hash = record.source_hash;
+      for (const auto& target : std::exchange(record.targets, {})) {
+        if (with_kernels.contains(target) || record.kernels == 0) {
+          record.targets.push_back(target);
+        } else {
+          record.skipped[target] = "its conditions leave no kernel for this target";
+        }
+      }
+      result.checks.push_back(std::move(record));
+    } catch (const Error& error) {
+      result = {.problem = error.what()};
+    }
+    return result;
+  }
+
+ private:
+  void check_program(const std::vector<Fragment>& fragments, const Settings& settings,
+                     Check& record, std::set<std::string>& with_kernels, TaskResult& result) {
+    Suppressions suppressions(fragments, context_.rule_names);
+    const std::size_t earlier_findings = result.findings.size();
+    std::uint64_t kernels = 0;
+    for (const Strings& combination : settings.combinations()) {
+      CheckResponse response = client_.check(request_for(fragments, settings, combination));
+      if (!response.problem.empty())
+        throw Error("cannot check {}: {}", record.file, response.problem);
+      kernels = std::max(kernels, response.kernels);
+      record.source_hash += response.source_hash;
+      for (const ProgramView& view : response.views) {
+        for (const auto& target : view.targets) {
+          if (!contains(record.targets, target)) record.targets.push_back(target);
+          if (!view.kernels.empty()) with_kernels.insert(target);
+        }
+      }
+      for (Finding& finding : response.findings) {
+        if (finding.severity == Severity::kError)
+          with_kernels.insert(finding.targets.begin(), finding.targets.end());
+        if (contains(settings.ignored_rules, finding.rule) || suppressions.covers(finding)) {
+          ++result.suppressed;
+          continue;
+        }
+        if (!combination.empty()) finding.configurations = {"-D " + join(combination, " -D ")};
+        result.findings.push_back(std::move(finding));
+      }
+    }
+    record.kernels += kernels;
+    if (options_.out.empty() || result.findings.size() == earlier_findings) return;
+    for (const Fragment& fragment : fragments)
+      result.sources.push_back({"", fragment.file, fragment.text});
+  }
+
+  CheckRequest request_for(const std::vector<Fragment>& fragments, const Settings& settings,
+                           const Strings& combination) const {
+    CheckRequest request{fragments,        settings.options,     {},
+                         settings.targets, settings.driver_bugs, options_.seconds};
+    const auto add = [&](const char* flag, const Strings& values) {
+      for (const auto& value : values)
+        request.extra_options.insert(request.extra_options.end(), {flag, value});
+    };
+    add("-D", settings.defines);
+    add("-D", combination);
+    add("-I", settings.include_folders);
+    return request;
+  }
+
+  const CheckOptions& options_;
+  const Context& context_;
+  CheckClient client_;
+};
+
+TaskResult check_all(const CheckPlan& plan, const CheckOptions& options, const Context& context,
+                     Strings& problems) {
+  std::vector<TaskResult> results(plan.tasks.size());
+  std::atomic<std::size_t> next = 0;
+  std::mutex progress;
+  std::size_t done = 0;
+  on_threads(std::min<std::size_t>(context.jobs, results.size()), [&] {
+    TaskChecker checker(options, context);
+    for (std::size_t index = next++; index < results.size(); index = next++) {
+      results[index] = checker.check(plan.tasks[index]);
+      const std::scoped_lock lock(progress);
+      context.progress(++done, results.size());
+    }
+  });
+  TaskResult all;
+  problems.clear();
+  for (TaskResult& result : results) {
+    std::ranges::move(result.findings, std::back_inserter(all.findings));
+    std::ranges::move(result.checks, std::back_inserter(all.checks));
+    std::ranges::move(result.sources, std::back_inserter(all.sources));
+    all.suppressed += result.suppressed;
+    if (!result.problem.empty()) problems.push_back(result.problem);
+  }
+  return all;
+}
+
+}  // namespace
+
+CheckOutcome check_files(const CheckOptions& options, const Context& context) {
+  if (options.fix && contains(options.paths, kStandardInput))
+    throw Error("--fix needs files, not standard input");
+  const CheckPlan plan = plan_checks(options, context.rule_names);
+  Run run{.command = "check",
+          .version = context.version,
+          .llvm_version = context.llvm_version,
+          .selection = options.paths,
+          .targets = plan.targets};
+  TaskResult all = check_all(plan, options, context, run.problems);
+  Strings notes;
+  if (options.fix) {
+    const auto recheck = [&] {
+      all = check_all(plan, options, context, run.problems);
+      return all.findings;
+    };
+    notes = apply_fixes(all.findings, recheck);
+  }
+  merge_findings(all.findings);
+
+  if (all.suppressed > 0) notes.push_back(counted(all.suppressed, "finding") + " suppressed");
+  if (!options.write_baseline.empty()) write_baseline(options.write_baseline, all.findings);
+  const std::string& baseline =
+      options.write_baseline.empty() ? plan.baseline : options.write_baseline;
+  if (!baseline.empty()) {
+    notes.push_back(fmt::format(
+        "{} accepted by {}", counted(apply_baseline(baseline, all.findings), "finding"), baseline));
+  }
+  run.finished = true;
+  Document document{.runs = {run},
+                    .findings = std::move(all.findings),
+                    .checks = std::move(all.checks),
+                    .sources = std::move(all.sources)};
+  if (!options.out.empty()) {
+    make_folder(options.out);
+    ResultsFolder(options.out).finish(document);
+  }
+  return {std::move(document), std::move(notes)};
+}
+
+}  // namespace clport

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "model/finding.hpp"
+
+namespace clport {
+
+// Makes the findings' fixes in their files and checks again, until none is left. A file in which
+// the fixes cause a new error is put back as it was. Returns a line for each file that it changed.
+Strings apply_fixes(std::vector<Finding> findings,
+                    const std::function<std::vector<Finding>()>& recheck);
+
+}  // namespace clport

@@ -1,0 +1,112 @@
+#include "cli/rule_pages.hpp"
+
+#include <map>
+
+#include "checker/rule.hpp"
+#include "model/check_messages.hpp"
+#include "vendors/catalogue.hpp"
+#include "vendors/launch_check.hpp"
+
+namespace clport {
+namespace {
+
+constexpr std::size_t kPageWidth = 100;
+
+std::string paragraph(std::string_view text) {
+  std::string wrapped;
+  std::size_t line_start = 0;
+  for (const auto& word : split(text, " ")) {
+    if (wrapped.size() > line_start) {
+      const bool fits = wrapped.size() - line_start + word.size() < kPageWidth;
+      wrapped += fits ? ' ' : '\n';
+      if (!fits) line_start = wrapped.size();
+    }
+    wrapped += word;
+  }
+  return wrapped + "\n\n";
+}
+
+std::string stances_of(const Rule& rule) {
+  static const std::map<Stance, std::string_view> kWords{
+      {Stance::kError, "error"},
+      {Stance::kWarning, "warning"},
+      {Stance::kDriverBug, "warning with --driver-bugs"},
+      {Stance::kOff, "silent"}};
+  std::map<Stance, Strings, std::greater<>> exceptions;
+  for (const Target& target : built_in_targets()) {
+    if (rule.stance_on(target) != rule.stance)
+      exceptions[rule.stance_on(target)].push_back(target.name);
+  }
+  Strings parts;
+  for (const auto& [stance, names] : exceptions)
+    parts.push_back(fmt::format("{} on {}", kWords.at(stance), join(names)));
+  parts.push_back(fmt::format("{} by default", kWords.at(rule.stance)));
+  return join(parts, "; ");
+}
+
+std::string code_block(std::string_view title, std::string_view options, std::string_view code) {
+  return fmt::format("{}{}:\n\n```c\n{}\n```\n\n", title,
+                     options.empty() ? "" : fmt::format(", with `{}`", options),
+                     replace_all(std::string(trim(code)), kByteOrderMark, "<EF BB BF>"));
+}
+
+}  // namespace
+
+std::vector<RuleSummary> rule_summaries() {
+  std::vector<RuleSummary> summaries;
+  const auto add = [&](const auto& rule) {
+    summaries.push_back(
+        {std::string(rule.name), std::string(rule.summary), std::string(rule.rationale)});
+  };
+  for (const Rule* rule : all_rules()) add(*rule);
+  std::ranges::for_each(launch_rules(), add);
+  std::ranges::sort(summaries, {}, &RuleSummary::name);
+  return summaries;
+}
+
+Strings rule_names() {
+  Strings names;
+  for (RuleSummary& rule : rule_summaries()) names.push_back(std::move(rule.name));
+  return names;
+}
+
+std::string rule_page(std::string_view name) {
+  const auto opening = [](const auto& rule) {
+    return fmt::format("## {}\n\n{}{}", rule.name, paragraph(rule.summary),
+                       paragraph(rule.rationale));
+  };
+  for (const Rule* rule : all_rules()) {
+    if (rule->name != name) continue;
+    const Example& example = rule->example;
+    return opening(*rule) + paragraph(fmt::format("Severity: {}.", stances_of(*rule))) +
+           paragraph(fmt::format("Source: {}", rule->source)) +
+           code_block(fmt::format("Reported on {}", example.target), example.bad_options,
+                      example.bad) +
+           code_block("Clean", example.good_options, example.good);
+  }
+  for (const LaunchRule& rule : launch_rules()) {
+    if (rule.name != name) continue;
+    return opening(rule) +
+           paragraph(fmt::format("Severity: {}. `clport run` applies it to each launch.",
+                                 name_of(rule.severity)));
+  }
+  throw unknown_name("rule", name, rule_names());
+}
+
+std::string rule_manual() {
+  std::string manual =
+      "# Rules\n\n" + paragraph(
+                          "`clport explain --all` prints this page from the rules' own text, and "
+                          "`clport explain RULE` one section of it. "
+                          "Whatever a rule's severity, it is an error where the target's own "
+                          "dialect refuses the code.");
+  manual += "| Rule | Finds |\n|---|---|\n";
+  for (const RuleSummary& rule : rule_summaries())
+    manual += fmt::format("| [{0}](#{0}) | {1} |\n", rule.name, rule.summary);
+  manual += "\n";
+  for (const auto& name : rule_names()) manual += rule_page(name);
+  manual.pop_back();
+  return manual;
+}
+
+}  // namespace clport

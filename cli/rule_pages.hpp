@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/formats.hpp"
+
+// The text of the checker's rules and of the launch check's, made from the rules themselves.
+namespace clport {
+
+std::vector<RuleSummary> rule_summaries();
+Strings rule_names();
+
+// Markdown that also reads well on a terminal. Throws Error for an unknown rule.
+std::string rule_page(std::string_view name);
+
+// docs/rules.md
+std::string rule_manual();
+
+}  // namespace clport
