@@ -139,8 +139,6 @@ void FrontEnd::parse(const Dialect& dialect, Vocabulary& vocabulary,
 
 std::string FrontEnd::source_hash() const {
   std::string all = hash_text(source_.text());
-  for (const MacroOption& macro : options_.macros) all += hash_text(macro.definition);
-  for (const auto& flag : options_.flags) all += hash_text(flag);
   for (const auto& hash : included_hashes_) all += hash;
   return hash_text(all);
 }

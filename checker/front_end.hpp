@@ -22,7 +22,7 @@ class FrontEnd {
   void parse(const Dialect& dialect, Vocabulary& vocabulary,
              const std::function<void(const Parse&)>& use);
 
-  // Of the text, the options and every file that some parse included.
+  // Of the text and every file that some parse included.
   std::string source_hash() const;
 
  private:

@@ -68,7 +68,9 @@ class TaskChecker {
       if (!response.problem.empty())
         throw Error("cannot check {}: {}", record.file, response.problem);
       kernels = std::max(kernels, response.kernels);
-      record.source_hash += response.source_hash;
+      if (!mentions(record.source_hash, response.source_hash)) {
+        record.source_hash += response.source_hash;
+      }
       for (const ProgramView& view : response.views) {
         for (const auto& target : view.targets) {
           if (!contains(record.targets, target)) record.targets.push_back(target);
