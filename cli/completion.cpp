@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/rule_pages.hpp"
 #include "generator/faults.hpp"
 #include "generator/generator.hpp"
 #include "generator/suites.hpp"
@@ -15,6 +16,7 @@ Strings values_of(const CLI::Option& option) {
   if (mentions(option.get_type_name(), "|")) return split(option.get_type_name(), "|");
   if (name == "selection") return suite_names();
   if (name == "operation") return operation_names();
+  if (name == "rule" || name == "ignore") return rule_names();
   if (name == "device") return {"pocl", "gpu", "all"};
   Strings words;
   if (name == "inject") {
