@@ -19,6 +19,16 @@ std::vector<unsigned> diagnostics_of_rules() {
   return ids;
 }
 
+// vendors/ reads a target's stances without knowing which rules there are.
+void check_rule_names(const Target& target) {
+  Strings names;
+  for (const Rule* rule : all_rules()) names.emplace_back(rule->name);
+  for (const auto& stance : target.rules) {
+    if (contains(names, stance.first)) continue;
+    throw Error("{}: {}", target.origin, unknown_name("rule", stance.first, names).what());
+  }
+}
+
 void apply_rules(const Unit& unit, bool driver_bugs, CheckResponse& response) {
   Reporter reporter(unit.record);
   for (const Rule* rule : all_rules()) {
@@ -75,7 +85,8 @@ std::string llvm_version() { return LLVM_VERSION_STRING; }
 
 CheckResponse check_program(const CheckRequest& request, const Abandon& abandon) {
   std::vector<Target> targets;
-  for (const auto& origin : request.targets) targets.push_back(find_target(origin));
+  for (const auto& origin : request.targets)
+    check_rule_names(targets.emplace_back(find_target(origin)));
   const JoinedSource source(request.fragments);
   const BuildOptions options(request.options, request.extra_options);
   FrontEnd front_end(source, options, diagnostics_of_rules(), abandon);

@@ -1,5 +1,7 @@
 #include "checker/findings.hpp"
 
+#include <llvm/Support/Path.h>
+
 #include <set>
 
 #include "checker/rule.hpp"
@@ -24,8 +26,9 @@ Place place_of(clang::SourceLocation location, const Unit& unit) {
   const std::string_view text = sources.getBufferData(file);
   const unsigned line = sources.getLineNumber(file, offset);
   if (file != sources.getMainFileID()) {
-    const std::string_view name = sources.getBufferName(sources.getFileLoc(location));
-    return {std::string(name.starts_with("./") ? name.substr(2) : name), text, offset, line,
+    llvm::SmallString<256> name = sources.getBufferName(sources.getFileLoc(location));
+    llvm::sys::path::remove_dots(name, true);
+    return {name.str().str(), text, offset, line,
             text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0};
   }
   const JoinedSource::Part& part = unit.source.part_at(offset);

@@ -4,6 +4,10 @@ namespace clport {
 
 Variance::Variance(const Function& function, const Unit& unit)
     : unit_(unit), group_(required_work_group(function)) {
+  for (const clang::CallExpr* call : function.calls) {
+    if (unit.builtin_name(call) != "get_local_id") continue;
+    local_axes_.push_back(unit.constant_value(call->getArg(0)).value_or(0));
+  }
   visit(function.declaration->getBody());
 }
 
@@ -47,7 +51,10 @@ bool Variance::is_varying_builtin(const clang::CallExpr& call, std::string_view 
            name == "get_sub_group_local_id";
   }
   const auto axis = unit_.constant_value(call.getArg(0));
-  return group_.sizes.empty() || !axis || *axis < 0 || *axis > 2 || group_.sizes[*axis] > 1;
+  if (!axis || *axis < 0 || *axis > 2) return true;
+  if (!group_.sizes.empty()) return group_.sizes[*axis] > 1;
+  // A kernel that asks for local ids, but never along this axis, has groups one item wide there.
+  return *axis == 0 || local_axes_.empty() || contains(local_axes_, *axis);
 }
 
 // Variables in local memory hold one value for the whole group.

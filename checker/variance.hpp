@@ -21,6 +21,7 @@ class Variance {
 
   const Unit& unit_;
   RequiredWorkGroup group_;
+  std::vector<std::int64_t> local_axes_;
   llvm::DenseSet<const clang::VarDecl*> variables_;
   llvm::DenseSet<const clang::Stmt*> varying_;
 };

@@ -9,6 +9,16 @@ std::string spelled(QualType type, const Unit& unit) {
 }
 
 void check_address_space_mismatch(const Unit& unit, Reporter& report) {
+  const auto names_generic = [](const Diagnostic& error) {
+    return error.id == diag::err_opencl_unknown_type_specifier &&
+           mentions(error.message, "generic");
+  };
+  for (const Diagnostic& error : report.claim(names_generic)) {
+    report.at(error.location, "there is no generic address space in this language version")
+        .hint("it needs -cl-std=CL2.0, or CL3.0 with __opencl_c_generic_address_space")
+        .once_per_scope()
+        .derails();
+  }
   for (const Diagnostic& error : report.claim()) {
     const bool has_types = error.types.size() == 2;
     // Which of the two types comes first depends on clang's wording.
@@ -20,7 +30,8 @@ void check_address_space_mismatch(const Unit& unit, Reporter& report) {
                                               spelled(error.types[is_source_second ? 1 : 0], unit),
                                               spelled(error.types[is_source_second ? 0 : 1], unit))
                                 : error.message)
-        .hint("give both pointers the same address space");
+        .hint("give both pointers the same address space")
+        .may_be_effect();
   }
 }
 

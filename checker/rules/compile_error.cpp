@@ -3,12 +3,20 @@
 namespace clport::rules {
 namespace {
 
-void check_compile_error(const Unit& /*unit*/, Reporter& report) {
+// In `real v = 0;` clang takes the first word for a variable, and never declares the second.
+bool names_unknown_type(const Diagnostic& error, const Unit& unit) {
+  if (!is_undeclared(error)) return false;
+  const std::string_view after =
+      unit.text_from(error.location).substr(unit.token_at(error.location).size(), 32);
+  return error.id == diag::err_unknown_typename || matches("[a-zA-Z_]*", std::string(trim(after)));
+}
+
+void check_compile_error(const Unit& unit, Reporter& report) {
   for (const Diagnostic& error : report.claim(&Diagnostic::is_error)) {
     Observation& seen = report.at(error).refused().may_be_effect();
     if (is_undeclared(error)) seen.first_only();
     // After a syntax error clang is guessing.
-    if (error.id < diag::DIAG_START_AST || error.id == diag::err_unknown_typename) seen.derails();
+    if (error.id < diag::DIAG_START_AST || names_unknown_type(error, unit)) seen.derails();
   }
 }
 

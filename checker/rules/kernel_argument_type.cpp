@@ -14,7 +14,8 @@ void check_kernel_argument_type(const Unit& unit, Reporter& report) {
       report
           .at(parameter->getLocation(),
               fmt::format("the kernel takes the half '{}' by value", parameter->getNameAsString()))
-          .hint("pass a float and convert it");
+          .hint("pass a float and convert it")
+          .may_be_effect();
     }
   }
 }

@@ -30,7 +30,7 @@ void check_undefined_macro(const Unit& unit, Reporter& report) {
   }
   const auto is_guarded_stop = [&](const Diagnostic& error) {
     return error.id == diag::err_pp_hash_error && !guard_of(error, unit).empty() &&
-           !mentions(guard_of(error, unit), "cl_");
+           !matches_any({"*cl_*", "*__*"}, guard_of(error, unit));
   };
   for (const Diagnostic& error : report.claim(is_guarded_stop)) {
     report

@@ -51,14 +51,24 @@ std::string with_edits(std::string text, const std::vector<Edit>& edits) {
   return text;
 }
 
-// The targets on which each file fails to build.
-std::set<std::pair<std::string, std::string>> failures_in(const std::vector<Finding>& findings) {
-  std::set<std::pair<std::string, std::string>> failures;
+// The worst finding of each file, for each target and configuration that has one.
+using Standings = std::map<std::tuple<std::string, std::string, Strings>, Severity>;
+
+Standings standings_of(const std::vector<Finding>& findings) {
+  Standings worst;
   for (const Finding& finding : findings) {
-    if (finding.severity != Severity::kError) continue;
-    for (const auto& target : finding.targets) failures.emplace(finding.file, target);
+    for (const auto& target : finding.targets) {
+      Severity& severity = worst[{finding.file, target, finding.configurations}];
+      severity = std::max(severity, finding.severity);
+    }
   }
-  return failures;
+  return worst;
+}
+
+// One header can be reached by several names, and must be edited once.
+std::vector<Finding> with_real_names(std::vector<Finding> findings) {
+  for (Finding& finding : findings) finding.file = std::filesystem::proximate(finding.file);
+  return findings;
 }
 
 }  // namespace
@@ -67,8 +77,9 @@ Strings apply_fixes(std::vector<Finding> findings,
                     const std::function<std::vector<Finding>()>& recheck) {
   std::map<std::string, std::size_t> fixed;
   std::set<std::string> given_up;
+  findings = with_real_names(std::move(findings));
   for (int round = 0; round < kMostFixRounds; ++round) {
-    const auto failed_before = failures_in(findings);
+    const Standings before = standings_of(findings);
     std::erase_if(findings,
                   [&](const Finding& finding) { return given_up.contains(finding.file); });
     const auto files = compatible_fixes(findings);
@@ -77,26 +88,26 @@ Strings apply_fixes(std::vector<Finding> findings,
     for (const auto& [file, changes] : files) {
       write_file(file, with_edits(originals[file] = read_file(file), changes.edits));
     }
-    findings = recheck();
+    findings = with_real_names(recheck());
     bool any_undone = false;
-    for (const auto& failure : failures_in(findings)) {
-      const std::string& file = failure.first;
-      if (failed_before.contains(failure) || !originals.contains(file) ||
-          !given_up.insert(file).second)
-        continue;
+    for (const auto& [key, severity] : standings_of(findings)) {
+      const std::string& file = std::get<0>(key);
+      const bool is_worse = !before.contains(key) || severity > before.at(key);
+      if (!is_worse || !originals.contains(file) || !given_up.insert(file).second) continue;
       write_file(file, originals[file]);
       any_undone = true;
     }
     for (const auto& [file, changes] : files) {
       if (!given_up.contains(file)) fixed[file] += changes.fixes;
     }
-    if (any_undone) findings = recheck();
+    if (any_undone) findings = with_real_names(recheck());
   }
   Strings notes;
   for (const auto& [file, count] : fixed)
     notes.push_back(fmt::format("fixed {} in {}", counted(count, "finding"), file));
   for (const auto& file : given_up)
-    notes.push_back(fmt::format("undid fixes in {}: they broke a target that built", file));
+    notes.push_back(fmt::format(
+        "undid fixes in {}: they made it worse for some target or configuration", file));
   return notes;
 }
 

@@ -8,7 +8,8 @@
 namespace clport {
 
 // Makes the findings' fixes in their files and checks again, until none is left. A file in which
-// the fixes cause a new error is put back as it was. Returns a line for each file that it changed.
+// the fixes make some target or configuration worse is put back. Returns a line for each file that
+// it changed.
 Strings apply_fixes(std::vector<Finding> findings,
                     const std::function<std::vector<Finding>()>& recheck);
 

@@ -1,0 +1,95 @@
+#include "tests/checker/checking.hpp"
+#include "vendors/catalogue.hpp"
+
+namespace clport::test {
+namespace {
+
+using testing::UnorderedElementsAre;
+
+Strings targets_where(std::string_view condition, std::string_view options = "") {
+  return failing_targets(
+      check(fmt::format("#if {}\nyes;;(\n#endif\n__kernel void k(void) {{}}", condition),
+            names_of(built_in_targets()), options));
+}
+
+TEST(Dialect, EachTargetSeesOnlyItsOwnMacros) {
+  EXPECT_THAT(targets_where("defined(cl_intel_required_subgroup_size)"),
+              UnorderedElementsAre("intel-gen9", "intel-xe-lp"));
+  EXPECT_THAT(targets_where("cl_qcom_reqd_sub_group_size"),
+              UnorderedElementsAre("adreno-650", "adreno-730"));
+  EXPECT_THAT(targets_where("defined __AMDGPU__ && __AMDGCN_WAVEFRONT_SIZE == 32"),
+              UnorderedElementsAre("amd-rdna2"));
+  EXPECT_THAT(targets_where("!defined(__IMAGE_SUPPORT__)"), UnorderedElementsAre("mesa-clover"));
+  EXPECT_THAT(
+      targets_where("__OPENCL_C_VERSION__ == 110 && __OPENCL_VERSION__ == 110"),
+      UnorderedElementsAre("adreno-304", "mali-t604", "mesa-clover", "nvidia-legacy", "spec-1.1"));
+}
+
+TEST(Dialect, AMacroNameMadeByPastingIsSeenToo) {
+  const auto response = check(
+      "#define HAS(x) cl_arm_##x\n#if HAS(core_id)\n#error arm\n#endif\n__kernel void k(void) {}",
+      {"pocl", "mali-t860", "intel-gen9"});
+  EXPECT_THAT(failing_targets(response), UnorderedElementsAre("mali-t860"));
+}
+
+TEST(Dialect, SharingAParseChangesNoFinding) {
+  const Strings all = names_of(built_in_targets());
+  for (const auto& file : std::filesystem::directory_iterator(source_path("tests/checker/rules"))) {
+    const std::string source = read_file(file);
+    const CheckResponse together = check(source, all);
+    for (const auto& target : all) {
+      CheckResponse own = together;
+      std::erase_if(own.findings,
+                    [&](const Finding& finding) { return !contains(finding.targets, target); });
+      EXPECT_EQ(outline(own), outline(check(source, {target})))
+          << file.path().filename() << " on " << target;
+    }
+  }
+}
+
+TEST(Dialect, VendorsBuiltInsExistOnTheirOwnTargets) {
+  const auto failures = [](std::string_view call, const Strings& targets) {
+    return failing_targets(
+        check(fmt::format("__kernel void k(__global uint *a) {{ a[0] = {}; }}", call), targets));
+  };
+  EXPECT_EQ(failures("intel_sub_group_block_read4(a).x + intel_sub_group_shuffle(a[1], 0)",
+                     {"intel-gen9", "mali-g610"}),
+            Strings{"mali-g610"});
+  EXPECT_EQ(failures("amd_bfe(a[1], 0u, 4u) + amd_bitalign(a[1], a[2], 3u)",
+                     {"amd-gcn", "intel-beignet"}),
+            Strings{"intel-beignet"});
+  EXPECT_EQ(failures("arm_dot(as_uchar4(a[1]), as_uchar4(a[2])) + arm_get_core_id()",
+                     {"mali-g610", "mali-g72"}),
+            Strings{"mali-g72"});
+}
+
+TEST(Dialect, EveryTargetTakesEachOfItsVersionsAndNoOther) {
+  for (const Target& target : built_in_targets()) {
+    for (const LanguageVersion version : {110, 120, 200, 300}) {
+      const auto response = check(
+          "__kernel void k(__global float *a) { float4 v = vload4(0, a); a[0] = fract(v.x, &a[1]); "
+          "}",
+          {target.name}, "-cl-std=CL" + version_text(version));
+      EXPECT_EQ(outline(response), contains(target.capabilities.language_versions, version)
+                                       ? Strings{}
+                                       : Strings{"1 error unknown-option"})
+          << target.name << " " << version;
+    }
+  }
+}
+
+TEST(Dialect, InterfacesFollowTheAddressWidth) {
+  const auto response = check(
+      "__kernel __attribute__((reqd_work_group_size(8, 4, 1)))\n"
+      "void k(__global int *a, float3 v) { __local size_t t[10]; a[0] = t[0] = 1; }",
+      {"pocl", "intel-beignet"});
+  ASSERT_EQ(response.views.size(), 2U);
+  const KernelInterface& wide = response.views[0].kernels.at(0);
+  EXPECT_EQ(wide.required_work_group_size, (std::vector<std::uint64_t>{8, 4, 1}));
+  EXPECT_EQ(wide.parameters.at(1), (KernelParameter{"v", "float3", ParameterKind::kValue, 16}));
+  EXPECT_EQ(wide.local_bytes, 80U);
+  EXPECT_EQ(response.views[1].kernels.at(0).local_bytes, 40U);
+}
+
+}  // namespace
+}  // namespace clport::test

@@ -1,0 +1,10 @@
+// clport check --target intel-gen9
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+typedef struct { size_t count; } Sized;
+typedef struct { uint count; float4 colour; } Plain;
+__kernel void size(size_t n) {} // error
+__kernel void member(Sized s) {} // error
+__kernel void unqualified(int *p) {} // error
+__kernel void indirect(__global int *__global *p) {} // error
+__kernel void by_value(half h) {} // warning: the kernel takes the half 'h' by value
+__kernel void fine(Plain p, ulong n, __global half *h, __local int *l, __constant int *c) {}

@@ -1,0 +1,14 @@
+// clport check --target adreno-650 --options -cl-std=CL2.0
+__kernel void shuffle_xor(__global int *a) {
+  a[0] = sub_group_shuffle_xor(a[1], 1); // error: the built-in 'sub_group_shuffle_xor' is not available
+}
+__kernel void intel(__global uint *a) {
+  a[0] = intel_sub_group_block_read(a); // error
+}
+__kernel void amd(__global uint *a) {
+  a[0] = amd_bfe(a[1], 0u, 4u); // error
+}
+__kernel void own(__global int *a) {
+  float32 wide = (float32)(1.0f);
+  a[0] = qcom_dot8_acc(a[1], a[2], 0) + sub_group_broadcast(a[1], 0) + wide.sv;
+}

@@ -1,0 +1,18 @@
+// clport check --target pocl
+#define clamp(x, a, b) min(max(x, a), b) // warning
+#define CLAMP(x) x
+float3 reflect(float3 v) { return -v; }
+uint rotate(uint v, int n, int width) { return v << n; } // warning: 'rotate' is the name of a built-in
+float mix(float a, float b, float t) { return a; } // warning: 'mix' is the name of a built-in
+__kernel void keyword(__global int *a) {
+  int local = a[1]; // error: 'local' is a keyword of OpenCL C
+  a[0] = local;
+}
+__kernel void type_name(__global int *a) {
+  int half = a[1] / 2; // error: 'half' is a keyword of OpenCL C
+  a[0] = half;
+}
+__kernel void shadows(__global float *a, float length) {
+  float step = a[1];
+  a[0] = step * length;
+}

@@ -1,0 +1,18 @@
+// clport check --target mali-t604
+typedef union { __global float2 *f; __global float4 *f2v; __global float8 *f4v; } Complex;
+void take(__global float *p) { *p = 0.0f; }
+__global int *give(__global float *p) { return p; } // error: '__global float *' returned as '__global int *'
+__kernel void k(__global float4 *v, __global uint *u, __global const float *c) {
+  Complex p;
+  p.f = v; // error: '__global float4 *' assigned to union member 'f' of type '__global float2 *'
+  p.f2v = v;
+  __global float *first = v; // error: '__global float4 *' initialises '__global float *'
+  first = u; // error: '__global uint *' assigned to '__global float *'
+  take(v); // error: '__global float4 *' passed to a parameter of type '__global float *'
+  __global int *sign = u; // error
+  __global void *any = v;
+  __global const float *more = first;
+  take(any);
+  take((__global float *)v);
+  u[0] = (any == first) + *sign + *more + *c + *give(first);
+}

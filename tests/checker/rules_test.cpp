@@ -1,0 +1,82 @@
+#include "checker/rule.hpp"
+#include "tests/checker/checking.hpp"
+
+namespace clport::test {
+namespace {
+
+using testing::Each;
+using testing::EndsWith;
+using testing::IsEmpty;
+using testing::Not;
+
+TEST(Rules, EachReportsItsBadExampleAndAcceptsItsGoodOne) {
+  for (const Rule* rule : all_rules()) {
+    SCOPED_TRACE(rule->name);
+    const Example& example = rule->example;
+    const Strings target{std::string(example.target)};
+    const Strings bad = outline(check(example.bad, target, example.bad_options, true));
+    EXPECT_THAT(bad, Not(IsEmpty()));
+    EXPECT_THAT(bad, Each(EndsWith(fmt::format(" {}", rule->name))));
+    EXPECT_THAT(outline(check(example.good, target, example.good_options, true)), IsEmpty());
+  }
+}
+
+// rules/NAME.cl starts with "// clport check --target T [--options O]". A line that ends in
+// "// error" or "// warning" gets NAME's finding, with the message after a colon if one is given.
+// No other line gets any.
+TEST(Rules, FixturesGetExactlyTheAnnotatedFindings) {
+  for (const auto& file : std::filesystem::directory_iterator(source_path("tests/checker/rules"))) {
+    SCOPED_TRACE(file.path().filename());
+    const std::string source = read_file(file);
+    const Strings lines = split(replace_all(source, "\n", " \n"), "\n");
+    const Strings command = split(lines.front(), " ");
+    const CheckResponse response =
+        check(source, {command.at(4)}, command.size() > 6 ? command[6] : "");
+    Strings expected;
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+      const auto at = std::min(lines[index].find("// error"), lines[index].find("// warning"));
+      if (at == std::string::npos) continue;
+      const std::string note(trim(lines[index].substr(at + 3)));
+      const auto colon = note.find(": ");
+      expected.push_back(
+          fmt::format("{} {} {}", index + 1, note.substr(0, colon), file.path().stem().string()));
+      const auto found = std::ranges::find(response.findings, index + 1, &Finding::line);
+      if (colon != std::string::npos && found != response.findings.end()) {
+        EXPECT_EQ(found->message, note.substr(colon + 2));
+      }
+    }
+    EXPECT_EQ(outline(response), expected);
+  }
+}
+
+TEST(Rules, SizeTWideningIsOneFindingThatFollowsTheAddressWidth) {
+  const auto findings = check("__kernel void k(__global uint4 *a) { a[0] += get_group_id(0); }",
+                              {"mali-t604", "apple-hd5000", "intel-beignet"})
+                            .findings;
+  ASSERT_EQ(findings.size(), 2U);
+  EXPECT_TRUE(same_place(findings[0], findings[1]));
+  EXPECT_EQ(findings[0].severity, Severity::kError);
+  EXPECT_EQ(findings[0].targets, (Strings{"mali-t604", "apple-hd5000"}));
+  EXPECT_EQ(findings[1].severity, Severity::kWarning);
+  EXPECT_EQ(findings[1].targets, Strings{"intel-beignet"});
+}
+
+TEST(Rules, TheRightUnionMemberIsNamedForEveryElementTypeAndWidth) {
+  for (const char* element : {"uchar", "int", "float", "double"}) {
+    for (const int width : {2, 4, 8, 16}) {
+      const auto findings =
+          check(
+              fmt::format("typedef union {{ __global {0} *f; __global {0}2 *v2; __global {0}4 *v4;"
+                          " __global {0}8 *v8; __global {0}16 *v16; }} U;\n"
+                          "__kernel void k(__global {0}{1} *c) {{ U u; u.f = c; }}",
+                          element, width),
+              {"mali-t860"})
+              .findings;
+      ASSERT_EQ(findings.size(), 1U);
+      EXPECT_EQ(findings[0].hint, fmt::format("use 'v{}'", width));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace clport::test

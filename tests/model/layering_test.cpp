@@ -1,0 +1,54 @@
+#include <map>
+
+#include "tests/kit/kit.hpp"
+
+namespace clport::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+using testing::Not;
+
+// The table in docs/architecture.md. Every folder may also use itself and support/.
+const std::map<std::string, Strings> kMayUse{
+    {"support", {}},
+    {"model", {}},
+    {"vendors", {"model"}},
+    {"kernels", {}},
+    {"generator", {"model", "kernels"}},
+    {"checker", {"model", "vendors"}},
+    {"harness", {"model", "vendors"}},
+    {"report", {"model"}},
+    {"cli", {"model", "vendors", "kernels", "generator", "checker", "harness", "report"}}};
+
+TEST(Layering, FoldersIncludeOnlyWhatTheyMayUse) {
+  for (const auto& [folder, allowed] : kMayUse) {
+    for (const auto& file : fs::recursive_directory_iterator(source_path(folder))) {
+      if (!matches("*.[ch]pp", file.path())) continue;
+      for (const auto& line : split(read_file(file), "\n")) {
+        if (!line.starts_with("#include ")) continue;
+        const std::string used = split(line.substr(9), "\"</").front();
+        if (line[9] == '"') {
+          EXPECT_TRUE(used == folder || used == "support" || contains(allowed, used))
+              << file << line;
+        } else if (used == "clang" || used == "llvm") {
+          EXPECT_EQ(folder, "checker") << file << line;
+        } else if (used == "CL") {
+          EXPECT_THAT(file.path().string(), HasSubstr("harness/worker/")) << line;
+        }
+      }
+    }
+  }
+}
+
+TEST(Layering, ClangAndDriversNeverShareAProcess) {
+  const std::string clport = shell("ldd bin/clport", built_path("")).out;
+  EXPECT_THAT(clport, HasSubstr("libclang-cpp"));
+  EXPECT_THAT(clport, Not(HasSubstr("libOpenCL")));
+  const std::string worker = shell("ldd bin/clport-worker", built_path("")).out;
+  EXPECT_THAT(worker, HasSubstr("libOpenCL"));
+  EXPECT_THAT(worker, Not(HasSubstr("LLVM")));
+}
+
+}  // namespace
+}  // namespace clport::test
