@@ -12,7 +12,7 @@ namespace {
 
 // The words that an option or an argument takes; none where only a path or free text fits.
 Strings values_of(const CLI::Option& option) {
-  const std::string name = option.get_single_name();
+  const std::string& name = option.get_single_name();
   if (mentions(option.get_type_name(), "|")) return split(option.get_type_name(), "|");
   if (name == "selection") return suite_names();
   if (name == "operation") return operation_names();
