@@ -4,8 +4,13 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# For an LLVM outside the loader's path.
-set_target_properties(clport PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# The system's LLVM is on the loader's path; naming its folder too makes dpkg-shlibdeps miss libllvm
+# at random. The build has the same path, since CMake would otherwise leave room for it with an empty
+# entry, which loads libraries from the current folder.
+set_target_properties(clport PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+if(NOT CLPORT_LLVM_ROOT MATCHES "^/usr/lib/llvm-[0-9]+/?$")
+  set_target_properties(clport PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 # The package exports a program, not headers.
 set_property(TARGET clport PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
 install(TARGETS clport EXPORT clport)
