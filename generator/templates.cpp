@@ -11,8 +11,10 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
-// The library leaves a blank line for a section that it skips and for a partial, so a tag that
-// stands alone loses its line here.
+// The library leaves a blank line for a skipped section and drops one that follows a section, so it
+// is given this in place of line ends, and a tag that stands alone loses its line here.
+constexpr char kLineEnd = '\x1f';
+
 std::string without_tag_lines(std::string_view text) {
   std::string kept;
   std::istringstream lines{std::string(text)};
@@ -20,7 +22,7 @@ std::string without_tag_lines(std::string_view text) {
     const std::string_view tag = trim(line);
     const bool alone = tag.starts_with("{{") && tag.find("}}") == tag.size() - 2 &&
                        contains(std::string_view("#^/>!"), tag[2]);
-    kept += alone ? std::string(tag) : line + "\n";
+    kept += alone ? std::string(tag) : line + kLineEnd;
   }
   return kept;
 }
@@ -85,6 +87,7 @@ std::string render_template(std::string_view name, const Fields& fields) {
   StrictContext context(&data);
   std::string text = parsed.render(context);
   if (!parsed.is_valid()) throw Error("template '{}': {}", name, parsed.error_message());
+  std::ranges::replace(text, kLineEnd, '\n');
   return text;
 }
 

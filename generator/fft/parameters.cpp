@@ -82,7 +82,8 @@ Complaint broken_constraint(const Parameters& parameters) {
   }
   const Problem problem(parameters);
   if (problem.computes_twiddles && problem.arithmetic.is_fast() && parameters.is("type", "f64")) {
-    return "type=f64 with math=fast needs twiddles=table: OpenCL then sets no limit on sinpi's error";
+    return "type=f64 with math=fast needs twiddles=table: OpenCL then sets no limit on sinpi's "
+           "error";
   }
   const std::uint64_t size = std::max(problem.input.size(), problem.output.size());
   if (size > kLargestBuffer) {

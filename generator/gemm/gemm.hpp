@@ -9,6 +9,9 @@
 // C = alpha * op(A) * op(B) + beta * C, tuned by CLBlast's parameters.
 namespace clport::gemm {
 
+// Each work-item of copy_matrix moves this many items of this many lines.
+inline constexpr std::uint64_t kCopies = 4;
+
 enum class Form { kPadded, kDirect, kUnion, kSubgroup };
 
 // Under GEMMK=1 the parameters named after M run along N, and the reverse.
@@ -36,6 +39,8 @@ struct Matrix {
   std::uint64_t batch_step = 0;  // 0 for a matrix that every product shares.
   bool transposed = false;
   bool conjugate = false;
+
+  bool operator==(const Matrix&) const = default;
 
   std::uint64_t line_length() const { return rows_are_contiguous ? columns : rows; }
   std::uint64_t lines() const { return rows_are_contiguous ? rows : columns; }

@@ -139,21 +139,25 @@ class Planner {
   }
 
   void copy(const Operand& from, const Operand& to) {
-    if (to.matrix.empty()) return;
+    if (to.matrix.empty() || to.buffer == from.buffer) return;
     PlannedLaunch planned{"copy_matrix"};
     pass_strided(planned, from, false);
     pass_strided(planned, to, true);
     planned.launch.local = {tuning_.mdimc, tuning_.ndimc, 1};
-    planned.launch.global = {round_up(to.items(), tuning_.mdimc),
-                             round_up(to.lines(), tuning_.ndimc), to.matrix.batches};
+    planned.launch.global = {round_up(divide_up(to.items(), kCopies), tuning_.mdimc),
+                             round_up(divide_up(to.lines(), kCopies), tuning_.ndimc),
+                             to.matrix.batches};
     plan_.launches.push_back(std::move(planned));
   }
 
+  // The original itself if it already lies as the kernel needs it.
   Operand add_padded(const Operand& original, std::uint64_t rows, std::uint64_t columns) {
     const bool shared = original.matrix.batch_step == 0;
     Matrix matrix{original.matrix.batches, rows, columns, original.along_rows};
     matrix.leading = matrix.line_length();
     matrix.batch_step = shared ? 0 : rows * columns;
+    matrix.transposed = original.matrix.transposed;
+    if (matrix == original.matrix && !matrix.empty()) return original;
     // An empty matrix still gets a buffer as large as any vector.
     const Data blank{std::max<std::uint64_t>(matrix.size(), 16) * element_size(), Unwritten{}};
     const std::string name = "padded " + plan_.buffers[original.buffer].name;
@@ -172,7 +176,7 @@ class Planner {
     const std::uint64_t depth = round_up(problem_.depth(), tuning_.tile_depth());
     const Operand padded_a = add_padded(a, rows, depth);
     const Operand padded_b = add_padded(b, depth, columns);
-    const Operand padded_c = add_padded(c, rows, columns);
+    const Operand padded_c = add_padded(result, rows, columns);
     copy(a, padded_a);
     copy(b, padded_b);
     if (problem_.beta != 0.0) copy(c, padded_c);

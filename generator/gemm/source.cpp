@@ -118,6 +118,7 @@ std::string source(const Problem& problem) {
   const std::uint64_t lanes = tuning.vwm * problem.parts();
   Fields fields{.texts = {{"stored", opencl_type(problem.stored)},
                           {"element", opencl_type(computed, problem.parts())},
+                          {"copies", std::to_string(kCopies)},
                           {"parts", std::to_string(problem.parts())},
                           {"vector_m", opencl_type(computed, lanes)},
                           {"vector_n", opencl_type(computed, tuning.vwn * problem.parts())},

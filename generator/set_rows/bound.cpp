@@ -8,8 +8,6 @@
 namespace clport::set_rows {
 namespace {
 
-using Scheme = Format::Scheme;
-
 struct Interval {
   double low = 0;
   double high = 0;

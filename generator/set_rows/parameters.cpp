@@ -4,8 +4,6 @@
 namespace clport::set_rows {
 namespace {
 
-using Scheme = Format::Scheme;
-
 constexpr std::array<Format, 9> kFormats{{{"f32", Scheme::kFloat, Scalar::kF32},
                                           {"f16", Scheme::kFloat, Scalar::kF16},
                                           {"bf16", Scheme::kFloat, Scalar::kBf16},

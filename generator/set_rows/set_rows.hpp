@@ -17,11 +17,11 @@ inline constexpr std::size_t kQuantBlock = 32;
 inline constexpr std::array<int, 16> kNonLinearLevels{-127, -104, -83, -65, -49, -35, -22, -10,
                                                       1,    13,   25,  38,  53,  69,  89,  113};
 
+enum class Scheme { kFloat, kRounded, kSymmetric, kAffine, kNonLinear };
+
 // How the destination stores a block of values. Quantised blocks hold an f16 scale, perhaps an f16
 // minimum, perhaps four bytes of fifth bits, and then the codes.
 struct Format {
-  enum class Scheme { kFloat, kRounded, kSymmetric, kAffine, kNonLinear };
-
   std::string_view name;
   Scheme scheme = Scheme::kFloat;
   Scalar type = Scalar::kU8;

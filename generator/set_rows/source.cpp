@@ -4,7 +4,6 @@
 namespace clport::set_rows {
 
 std::string source(const Problem& problem) {
-  using Scheme = Format::Scheme;
   const Format& format = problem.format;
   const bool wide = problem.index_type == Scalar::kI64;
   const bool half_source = problem.source_type == Scalar::kF16;
