@@ -1,0 +1,57 @@
+#include "generator/faults.hpp"
+
+#include "model/document_file.hpp"
+#include "tests/kit/kit.hpp"
+
+namespace clport::test {
+namespace {
+
+struct Ran {
+  Finished finished;
+  Strings complaints;  // The rule of each finding and the verdict of each result that is no pass.
+};
+
+Ran run_on_pocl(const std::string& arguments) {
+  Ran ran{shell("clport run --device pocl --format json " + arguments)};
+  const Document document = document_from_json(ran.finished.out, ran.finished.err);
+  for (const Finding& finding : document.findings) ran.complaints.push_back(finding.rule);
+  for (const Result& result : document.results) {
+    if (result.verdict != Verdict::kPass) ran.complaints.emplace_back(name_of(result.verdict));
+  }
+  return ran;
+}
+
+TEST(Smoke, IsCleanOnEveryTargetAndSkipsNothingOnPocl) {
+  const Ran ran = run_on_pocl("smoke --fail-on warning --target all");
+  EXPECT_EQ(ran.finished.status, 0) << ran.finished.err;
+  EXPECT_THAT(ran.complaints, testing::IsEmpty());
+}
+
+// Each of these once failed, or runs a path that the smoke suite does not.
+TEST(Cases, PassOnPocl) {
+  const Ran ran = run_on_pocl(
+      "fft:N=9,NY=4,NZ=3,batch=2,kind=c2r,place=in,layout=planar fft:N=1,method=passes "
+      "gemm:M=600,N=500,K=700,beta=1,MWG=32,NWG=16 set_rows:C=32,dst=q4_1,data=edges,math=fast");
+  EXPECT_EQ(ran.finished.status, 0) << ran.finished.err;
+  EXPECT_THAT(ran.complaints, testing::IsEmpty());
+}
+
+class InjectedFault : public testing::TestWithParam<std::string> {};
+
+TEST_P(InjectedFault, IsCaughtOnSmokeForItsOwnReason) {
+  const Ran ran = run_on_pocl("smoke --fail-on warning --inject " + GetParam());
+  EXPECT_EQ(ran.finished.status, 1) << ran.finished.err;
+  EXPECT_THAT(ran.complaints, testing::Contains(find_fault(GetParam()).expected));
+}
+
+Strings fault_names() {
+  Strings names;
+  for (const Fault& fault : known_faults()) names.push_back(fault.name);
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(All, InjectedFault, testing::ValuesIn(fault_names()),
+                         [](const auto& fault) { return replace_all(fault.param, "-", "_"); });
+
+}  // namespace
+}  // namespace clport::test
