@@ -44,8 +44,10 @@ std::vector<Edit> edits_of(const Observation& seen, const Place& place, const Un
       const auto first_end = place.text.find('\n');
       const bool uses_crlf = first_end != 0 && first_end != std::string_view::npos &&
                              place.text[first_end - 1] == '\r';
-      edits.push_back({place.first_byte, 0,
-                       replace_all(replacement.text + "\n", "\n", uses_crlf ? "\r\n" : "\n")});
+      // In C++ text, all before the raw string is blank, so this is inside it.
+      const auto code = place.text.find_first_not_of(" \t\r\n", place.first_byte);
+      edits.push_back(
+          {code, 0, replace_all(replacement.text + "\n", "\n", uses_crlf ? "\r\n" : "\n")});
       continue;
     }
     // A macro's other expansions may need the text as it is.

@@ -125,16 +125,22 @@ void FrontEnd::parse(const Dialect& dialect, Vocabulary& vocabulary,
   clang::ParseAST(sema);
 
   for (const clang::IdentifierInfo* name : recorder.names()) vocabulary.add(name->getName());
-  const auto is_builtin = [&](std::string_view name) {
+  const auto builtins_named = [&](std::string_view name) {
     clang::LookupResult found(sema, preprocessor.getIdentifierInfo(name), {},
                               clang::Sema::LookupOrdinaryName);
     found.suppressDiagnostics();
+    std::vector<const clang::FunctionDecl*> overloads;
     // clang's other built-ins are C's library and its own intrinsics, which OpenCL does not have.
-    return found.getLookupName().getAsIdentifierInfo()->getBuiltinID() == 0 &&
-           sema.LookupBuiltin(found) && !found.empty();
+    if (found.getLookupName().getAsIdentifierInfo()->getBuiltinID() == 0 &&
+        sema.LookupBuiltin(found)) {
+      for (const clang::NamedDecl* declaration : found) {
+        if (const auto* function = declaration->getAsFunction()) overloads.push_back(function);
+      }
+    }
+    return overloads;
   };
   use({compiler.getASTContext(), recorder.record(), source_, options_, dialect.version,
-       is_builtin});
+       builtins_named});
 }
 
 std::string FrontEnd::source_hash() const {

@@ -22,7 +22,10 @@ struct Parse {
   const JoinedSource& source;
   const BuildOptions& options;
   LanguageVersion version;
-  std::function<bool(std::string_view)> is_builtin_function;
+  // The overloads of a built-in function in this dialect; none for another name.
+  std::function<std::vector<const clang::FunctionDecl*>(std::string_view)> builtins_named;
+
+  bool is_builtin_function(std::string_view name) const { return !builtins_named(name).empty(); }
 };
 
 struct BuiltinCall {

@@ -31,6 +31,19 @@ std::string keyword_at(const Diagnostic& error, const Unit& unit) {
   return !before.empty() && is_opencl_keyword(before.back()) ? before.back() : "";
 }
 
+// Drivers declare their built-ins in a header, so a function with the very parameters of one is a
+// redeclaration there. clang's table of built-ins lets it pass.
+bool redefines_builtin(const clang::DeclaratorDecl& declaration, const Unit& unit) {
+  const clang::FunctionDecl* own = declaration.getAsFunction();
+  if (own == nullptr) return false;
+  const auto same_type = [&](const clang::ParmVarDecl* left, const clang::ParmVarDecl* right) {
+    return unit.ast.hasSameUnqualifiedType(left->getType(), right->getType());
+  };
+  return std::ranges::any_of(unit.builtins_named(own->getName()), [&](const auto* builtin) {
+    return std::ranges::equal(own->parameters(), builtin->parameters(), same_type);
+  });
+}
+
 void report_refusals(const Unit& unit, Reporter& report) {
   for (const Diagnostic& error :
        report.claim([&](const auto& found) { return !keyword_at(found, unit).empty(); })) {
@@ -70,6 +83,7 @@ void check_name_collision(const Unit& unit, Reporter& report) {
         (name.starts_with("atom_") && provider_of(name) != nullptr)) {
       report.at(declaration->getLocation(), collision_of(name))
           .hint("choose another name")
+          .refused(redefines_builtin(*declaration, unit))
           .first_only();
     }
   }

@@ -51,15 +51,18 @@ std::string with_edits(std::string text, const std::vector<Edit>& edits) {
   return text;
 }
 
-// The worst finding of each file, for each target and configuration that has one.
-using Standings = std::map<std::tuple<std::string, std::string, Strings>, Severity>;
+// The worst finding of each file, for each target and configuration: of any rule, and of each rule
+// with a fix, since what mends one configuration can be that very fault in another.
+using Standings = std::map<std::tuple<std::string, std::string, Strings, std::string>, Severity>;
 
 Standings standings_of(const std::vector<Finding>& findings) {
   Standings worst;
   for (const Finding& finding : findings) {
     for (const auto& target : finding.targets) {
-      Severity& severity = worst[{finding.file, target, finding.configurations}];
-      severity = std::max(severity, finding.severity);
+      for (const std::string& rule : {std::string(), finding.fix.empty() ? "" : finding.rule}) {
+        Severity& severity = worst[{finding.file, target, finding.configurations, rule}];
+        severity = std::max(severity, finding.severity);
+      }
     }
   }
   return worst;

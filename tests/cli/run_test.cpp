@@ -37,16 +37,13 @@ TEST_F(RunCommand, SmokePassesOnAGpuAndAgreesWithPocl) {
 }
 
 TEST_F(RunCommand, TwoDevicesAreDiffed) {
-  // A copy of pocl's library is a second driver.
-  ASSERT_EQ(shell("cp \"$(/sbin/ldconfig -p | awk '/libpocl.so/ { print $NF; exit }' | xargs "
-                  "readlink -f)\" twin.so",
-                  path())
-                .status,
-            0);
-  const Document document = json("run fft:N=8 --device pocl,./twin.so");
+  const Document document =
+      json("run fft:N=8 --device pocl,/usr/lib/oclgrind/liboclgrind-rt-icd.so");
+  expect_all_pass(document);
+  EXPECT_EQ(document.runs.at(0).devices.at(1).kind, DeviceKind::kEmulator);
   ASSERT_EQ(document.comparisons.size(), 1U);
-  EXPECT_EQ(document.comparisons[0].devices, (std::array<std::string, 2>{"pocl", "pocl #2"}));
-  EXPECT_EQ(document.comparisons[0].differing, 0U);
+  EXPECT_EQ(document.comparisons[0].devices, (std::array<std::string, 2>{"pocl", "oclgrind"}));
+  EXPECT_TRUE(document.comparisons[0].agree);
 }
 
 TEST_F(RunCommand, AFailurePrintsTheCommandThatRepeatsIt) {
@@ -92,7 +89,7 @@ TEST_F(RunCommand, AnInterruptedRunLeavesNoProcessAndResumes) {
   // With job control, the run has its own process group and takes SIGINT as it would Ctrl-C.
   write("interrupt", R"sh(set -m
 clport run smoke --device pocl --out results -j1 >/dev/null &
-until (($(cat results/*.jsonl 2>/dev/null | wc -l) > 2)); do sleep 0.01; done
+while kill -0 $! && (($(cat results/results.journal | wc -l) < 3)); do sleep 0.01; done
 children=$(cat /proc/$!/task/*/children)
 kill -INT -- -$!
 wait

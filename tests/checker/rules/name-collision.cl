@@ -3,7 +3,7 @@
 #define CLAMP(x) x
 float3 reflect(float3 v) { return -v; }
 uint rotate(uint v, int n, int width) { return v << n; } // warning: 'rotate' is the name of a built-in
-float mix(float a, float b, float t) { return a; } // warning: 'mix' is the name of a built-in
+float mix(float a, float b, float t) { return a; } // error: 'mix' is the name of a built-in
 __kernel void keyword(__global int *a) {
   int local = a[1]; // error: 'local' is a keyword of OpenCL C
   a[0] = local;
