@@ -11,6 +11,13 @@ std::string without_tabs(std::string_view bytes) {
   return one_line(replace_all(std::string(bytes), "\t", "    "));
 }
 
+// Reasons that differ only in a size or a buffer's name are of one kind.
+Strings kind_of_reason(const std::string& reason) {
+  Strings words = split(reason, " ");
+  std::erase_if(words, [](const std::string& word) { return matches_any({"[0-9]*[0-9]", "'*"}, word); });
+  return words;
+}
+
 }  // namespace
 
 std::string excerpt_text(const Finding& finding, const TextStyle& style) {
@@ -54,17 +61,21 @@ std::string skipped_targets_text(const Document& document) {
   struct Skips {
     std::set<std::string> targets;
     std::set<std::string> subjects;
-  };
-  std::map<std::string, Skips> by_reason;
+std::set<std::string> reasons;
+};
+std::map<Strings, Skips> by_kind;
   for (const Check& check : document.checks) {
     for (const auto& [target, reason] : check.skipped) {
-      by_reason[reason].targets.insert(target);
-      by_reason[reason].subjects.insert(case_or_file(check));
+      Skips& skips = by_kind[kind_of_reason(reason)];
+      skips.targets.insert(target);
+      skips.subjects.insert(case_or_file(check));
+      skips.reasons.insert(reason);
     }
   }
   const bool of_cases = !document.checks.empty() && document.checks.front().case_id;
   std::string text;
-  for (const auto& [reason, skips] : by_reason) {
+  for (const auto& [kind, skips] : by_kind) {
+    const std::string reason = *skips.reasons.begin() + (skips.reasons.size() > 1 ? " (and the like)" : "");
     const std::string subjects = skips.subjects.size() == 1 && !of_cases
                                      ? *skips.subjects.begin()
                                      : counted(skips.subjects.size(), of_cases ? "case" : "file");
