@@ -39,7 +39,7 @@ constexpr rlim_t kMemoryBytes = rlim_t{3} << 30U;
 }
 
 Bytes answer_from_child(const CheckRequest& request) {
-  Pipe pipe;
+  PipeEnds pipe;
   const pid_t child = fork();
   if (child < 0) return encode(CheckResponse{"cannot start a process to check it"});
   if (child == 0) check_as_child(request, {-1, pipe.write_end.get()});

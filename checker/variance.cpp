@@ -37,7 +37,7 @@ bool Variance::evaluate(const clang::Stmt& statement) {
     if (binary->isAssignmentOp()) assign(variable_in(binary->getLHS()), any);
     // An id divided by the group's size is the group's number.
     const std::string_view divisor = unit_.builtin_name(binary->getRHS()->IgnoreParenCasts());
-    return any && !(binary->getOpcode() == clang::BO_Div && divisor == "get_local_size");
+    return any && (binary->getOpcode() != clang::BO_Div || divisor != "get_local_size");
   }
   const std::string_view builtin = unit_.builtin_name(&statement);
   if (builtin.empty()) return any;

@@ -14,7 +14,9 @@ std::string without_tabs(std::string_view bytes) {
 // Reasons that differ only in a size or a buffer's name are of one kind.
 Strings kind_of_reason(const std::string& reason) {
   Strings words = split(reason, " ");
-  std::erase_if(words, [](const std::string& word) { return matches_any({"[0-9]*[0-9]", "'*"}, word); });
+  std::erase_if(words, [](const std::string& word) {
+    return matches_any({"[0-9]*[0-9]", "'*"}, word);
+  });
   return words;
 }
 
@@ -61,9 +63,9 @@ std::string skipped_targets_text(const Document& document) {
   struct Skips {
     std::set<std::string> targets;
     std::set<std::string> subjects;
-std::set<std::string> reasons;
-};
-std::map<Strings, Skips> by_kind;
+    std::set<std::string> reasons;
+  };
+  std::map<Strings, Skips> by_kind;
   for (const Check& check : document.checks) {
     for (const auto& [target, reason] : check.skipped) {
       Skips& skips = by_kind[kind_of_reason(reason)];
@@ -75,7 +77,8 @@ std::map<Strings, Skips> by_kind;
   const bool of_cases = !document.checks.empty() && document.checks.front().case_id;
   std::string text;
   for (const auto& [kind, skips] : by_kind) {
-    const std::string reason = *skips.reasons.begin() + (skips.reasons.size() > 1 ? " (and the like)" : "");
+    const std::string reason =
+        *skips.reasons.begin() + (skips.reasons.size() > 1 ? " (and the like)" : "");
     const std::string subjects = skips.subjects.size() == 1 && !of_cases
                                      ? *skips.subjects.begin()
                                      : counted(skips.subjects.size(), of_cases ? "case" : "file");

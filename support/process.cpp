@@ -39,7 +39,7 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
-Pipe::Pipe() {
+PipeEnds::PipeEnds() {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) throw Error("cannot open a pipe: {}", std::strerror(errno));
   read_end = Descriptor(ends[0]);
@@ -49,8 +49,8 @@ Pipe::Pipe() {
 Process::Process(const Strings& command,
                  const std::map<std::string, std::string>& extra_environment)
     : messages_(memfd_create("stderr", MFD_CLOEXEC)) {
-  Pipe input;
-  Pipe output;
+  PipeEnds input;
+  PipeEnds output;
   fcntl(messages_.get(), F_SETFL, O_APPEND);
   // A child that stops reading must not hold a send past its deadline.
   fcntl(input.write_end.get(), F_SETFL, O_NONBLOCK);

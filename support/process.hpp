@@ -27,8 +27,8 @@ class Descriptor {
   int number_;
 };
 
-struct Pipe {
-  Pipe();
+struct PipeEnds {
+  PipeEnds();
   Descriptor read_end;
   Descriptor write_end;
 };

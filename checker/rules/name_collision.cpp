@@ -69,8 +69,29 @@ void report_refusals(const Unit& unit, Reporter& report) {
   }
 }
 
+// Types that the driver's header declares, and constants that it defines as macros.
+void report_taken_names(const Unit& unit, Reporter& report) {
+  const auto is_taken = [&](const Diagnostic& error) {
+    if (error.id == diag::err_bool_redeclaration) return true;
+    // The name was a macro of the header, and the parser met its value.
+    return mentions(error.message, "expected identifier") && error.location.isMacroID() &&
+           unit.sources.isInSystemHeader(unit.sources.getSpellingLoc(error.location));
+  };
+  for (const Diagnostic& error : report.claim(is_taken)) {
+    const std::string_view name = unit.token_at(unit.sources.getFileLoc(error.location));
+    report.at(error.location, collision_of(name)).hint("choose another name").refused().derails();
+  }
+  for (const auto* alias : unit.all<clang::TypedefNameDecl>()) {
+    const clang::Decl* first = alias->getFirstDecl();
+    if (first == alias || unit.is_users(first->getLocation())) continue;
+    report.at(alias->getLocation(), collision_of(alias->getName()))
+        .hint("remove the typedef; C99 allows no second one");
+  }
+}
+
 void check_name_collision(const Unit& unit, Reporter& report) {
   report_refusals(unit, report);
+  report_taken_names(unit, report);
   for (const auto* declaration : unit.all<clang::DeclaratorDecl>()) {
     if (!declaration->getDeclContext()->isTranslationUnit() ||
         declaration->getIdentifier() == nullptr || isa<clang::ParmVarDecl>(declaration) ||

@@ -82,8 +82,8 @@ __kernel void k(__global float4 *a, float v) {
                     diag::ext_gnu_case_range, diag::ext_gnu_conditional_expr,
                     diag::ext_gnu_array_range, diag::ext_gnu_void_ptr,
                     diag::ext_gnu_address_of_label, diag::ext_binary_literal,
-                    diag::ext_empty_struct_union, diag::ext_typecheck_zero_array_size,
-                    diag::ext_gnu_old_style_field_designator},
+                    diag::ext_unicode_whitespace, diag::ext_empty_struct_union,
+                    diag::ext_typecheck_zero_array_size, diag::ext_gnu_old_style_field_designator},
     .check = check_nonstandard_syntax};
 
 }  // namespace clport::rules

@@ -89,6 +89,7 @@ void check_pointer_mismatch(const Unit& unit, Reporter& report) {
       report_conversion(*cast, unit, report);
     }
   }
+  // No report shows a compiler that refuses these: integers for pointers, and a dropped const.
   for (const Diagnostic& diagnostic : report.claim()) report.at(diagnostic).at_most_warning();
 }
 
@@ -122,7 +123,8 @@ __kernel void k(__global float8 *c) {
 }
 )cl"},
     .diagnostics = {diag::ext_typecheck_convert_int_pointer,
-                    diag::ext_typecheck_convert_pointer_int},
+                    diag::ext_typecheck_convert_pointer_int,
+                    diag::ext_typecheck_convert_discards_qualifiers},
     .check = check_pointer_mismatch};
 
 }  // namespace clport::rules

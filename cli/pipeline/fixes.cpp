@@ -1,6 +1,7 @@
 #include "cli/pipeline/fixes.hpp"
 
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "support/files.hpp"
@@ -46,8 +47,8 @@ std::map<std::string, FileEdits> compatible_fixes(const std::vector<Finding>& fi
 }
 
 std::string with_edits(std::string text, const std::vector<Edit>& edits) {
-  for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit)
-    text.replace(edit->offset, edit->length, edit->text);
+  for (const Edit& edit : std::views::reverse(edits))
+    text.replace(edit.offset, edit.length, edit.text);
   return text;
 }
 

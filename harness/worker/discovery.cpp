@@ -99,7 +99,9 @@ std::vector<cl::Device> devices_of_driver(const std::string& driver) {
 
 DeviceDescription describe(const cl::Device& device) {
   const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
-  const auto tidy = [](const std::string& text) { return std::string(trim(text.c_str())); };
+  const auto tidy = [](const std::string& text) {
+    return std::string(trim(text.substr(0, text.find('\0'))));
+  };
   return {.record = {.kind = kind_of(device),
                      .model = tidy(device.getInfo<CL_DEVICE_NAME>()),
                      .platform = tidy(platform.getInfo<CL_PLATFORM_NAME>()),

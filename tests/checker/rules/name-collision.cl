@@ -16,3 +16,6 @@ __kernel void shadows(__global float *a, float length) {
   float step = a[1];
   a[0] = step * length;
 }
+typedef unsigned int uint; // warning: 'uint' is the name of a built-in
+typedef int bool; // error: 'bool' is the name of a built-in
+__constant float M_PI_F = 3.0f; // error: 'M_PI_F' is the name of a built-in

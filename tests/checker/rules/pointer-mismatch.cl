@@ -13,6 +13,7 @@ __kernel void k(__global float4 *v, __global uint *u, __global const float *c) {
   __global void *any = v;
   __global const float *more = first;
   take(any);
+  take(c); // warning
   take((__global float *)v);
   u[0] = (any == first) + *sign + *more + *c + *give(first);
 }
