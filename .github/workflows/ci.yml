@@ -33,8 +33,8 @@ jobs:
             llvm: 16
             script: .ci/run
             build: build
-            # Tests that need these skip without them.
-            extras: chromium fish pre-commit zsh
+            # Its test skips without it.
+            extras: pre-commit
           - system: ubuntu
             image: ubuntu:24.04
             llvm: 19

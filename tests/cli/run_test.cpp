@@ -37,8 +37,9 @@ TEST_F(RunCommand, SmokePassesOnAGpuAndAgreesWithPocl) {
 }
 
 TEST_F(RunCommand, TwoDevicesAreDiffed) {
-  const Document document =
-      json("run fft:N=8 --device pocl,/usr/lib/oclgrind/liboclgrind-rt-icd.so");
+  const std::string oclgrind = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
+  if (!std::filesystem::exists(oclgrind)) GTEST_SKIP() << "Oclgrind is not installed";
+  const Document document = json("run fft:N=8 --device pocl," + oclgrind);
   expect_all_pass(document);
   EXPECT_EQ(document.runs.at(0).devices.at(1).kind, DeviceKind::kEmulator);
   ASSERT_EQ(document.comparisons.size(), 1U);
