@@ -89,6 +89,11 @@ CheckResponse check_program(const CheckRequest& request, const Abandon& abandon)
     check_rule_names(targets.emplace_back(find_target(origin)));
   const JoinedSource source(request.fragments);
   const BuildOptions options(request.options, request.extra_options);
+  if (std::ranges::any_of(options.flags, [](const auto& flag) {
+        return lower_case(flag).starts_with("-cl-std=clc++");
+      })) {
+    throw Error("C++ for OpenCL is not supported");
+  }
   FrontEnd front_end(source, options, diagnostics_of_rules(), abandon);
 
   CheckResponse response;

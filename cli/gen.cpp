@@ -30,6 +30,8 @@ void gen(GenFlags flags) {
   }
   for (const Program& program : generate_case(id, flags.inject).workload.programs) {
     print_out(program.source);
+    // At the end, so that line numbers stay those of the findings.
+    if (!program.options.empty()) print_out(fmt::format("\n// Build with: {}\n", program.options));
   }
 }
 

@@ -29,6 +29,18 @@ std::string describe_stray_word(const CLI::App& app) {
   return unknown_name(known.empty() ? "argument" : "command", word, known).what();
 }
 
+// CLI11 wants the last word first, and would give `--options=` the next word as its value.
+Strings words_for_parser(const Strings& given) {
+  Strings words;
+  for (const auto& word : given) {
+    const bool has_empty_value = word.starts_with("--") && word.find('=') + 1 == word.size();
+    words.push_back(has_empty_value ? word.substr(0, word.size() - 1) : word);
+    if (has_empty_value) words.emplace_back();
+  }
+  std::ranges::reverse(words);
+  return words;
+}
+
 int run_command_line(int argc, char** argv) {
   CLI::App app(
       "Tells whether OpenCL kernels build, launch and give the right answer on devices "
@@ -48,7 +60,7 @@ int run_command_line(int argc, char** argv) {
     add(app, status);
   }
   try {
-    app.parse(argc, argv);
+    app.parse(words_for_parser({argv + 1, argv + argc}));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ExtrasError&) {

@@ -69,7 +69,7 @@ void report_refusals(const Unit& unit, Reporter& report) {
   }
 }
 
-// Types that the driver's header declares, and constants that it defines as macros.
+// Types that the header declares or the specification reserves, and constants that are macros.
 void report_taken_names(const Unit& unit, Reporter& report) {
   const auto is_taken = [&](const Diagnostic& error) {
     if (error.id == diag::err_bool_redeclaration) return true;
@@ -81,7 +81,16 @@ void report_taken_names(const Unit& unit, Reporter& report) {
     const std::string_view name = unit.token_at(unit.sources.getFileLoc(error.location));
     report.at(error.location, collision_of(name)).hint("choose another name").refused().derails();
   }
+  static const Strings kReserved{
+      "complex",    "imaginary", "quad",      "quad[2348]",         "quad16",
+      "bool[2348]", "bool16",    "ulonglong", "float[1-8]*x[1-8]*", "double[1-8]*x[1-8]*"};
   for (const auto* alias : unit.all<clang::TypedefNameDecl>()) {
+    if (matches_any(kReserved, alias->getNameAsString())) {
+      report
+          .at(alias->getLocation(),
+              fmt::format("'{}' is reserved as the name of a type", alias->getNameAsString()))
+          .hint("choose another name");
+    }
     const clang::Decl* first = alias->getFirstDecl();
     if (first == alias || unit.is_users(first->getLocation())) continue;
     report.at(alias->getLocation(), collision_of(alias->getName()))

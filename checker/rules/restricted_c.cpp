@@ -15,6 +15,10 @@ void check_restricted_c(const Unit& unit, Reporter& report) {
   for (const SourceLocation use : mentions_of(unit, is_reserved_type)) {
     report.at(use, "this type is reserved in OpenCL C").once_per_scope();
   }
+  for (const auto* name : unit.all<clang::PredefinedExpr>()) {
+    if (unit.version >= 120) break;
+    report.at(name->getLocation(), "OpenCL C 1.1 has no predefined identifiers").once_per_scope();
+  }
   for (const auto* member : unit.all<clang::FieldDecl>()) {
     if (member->getType()->isIncompleteArrayType()) {
       report.at(member->getLocation(), "OpenCL C has no flexible array members");

@@ -5,8 +5,7 @@ namespace {
 
 // clang warns about vendors' extensions and attributes that their own compilers know.
 bool is_known_to(const Target& target, const Diagnostic& warning) {
-  return target.capabilities.has(warning.name) ||
-         (warning.name.starts_with("qcom_") && target.capabilities.has("cl_" + warning.name));
+  return target.capabilities.has(warning.name) || target.capabilities.has("cl_" + warning.name);
 }
 
 void check_warnings_as_errors(const Unit& unit, Reporter& report) {

@@ -58,9 +58,18 @@ TEST(Dialect, VendorsBuiltInsExistOnTheirOwnTargets) {
   EXPECT_EQ(failures("amd_bfe(a[1], 0u, 4u) + amd_bitalign(a[1], a[2], 3u)",
                      {"amd-gcn", "intel-beignet"}),
             Strings{"intel-beignet"});
+  EXPECT_EQ(failures("popcnt(a[1])", {"amd-legacy", "amd-gcn"}), Strings{"amd-gcn"});
   EXPECT_EQ(failures("arm_dot(as_uchar4(a[1]), as_uchar4(a[2])) + arm_get_core_id()",
                      {"mali-g610", "mali-g72"}),
             Strings{"mali-g72"});
+}
+
+TEST(Dialect, VendorsAttributesAndPragmasSurviveWerrorOnlyOnTheirOwnTargets) {
+  const auto response = check(
+      "#pragma OPENCL EXTENSION cl_qcom_reqd_sub_group_size : enable\n"
+      "__attribute__((qcom_reqd_sub_group_size(\"half\"))) __kernel void k(void) {}",
+      {"adreno-650", "intel-gen9"}, "-Werror");
+  EXPECT_EQ(failing_targets(response), Strings{"intel-gen9"});
 }
 
 TEST(Dialect, EveryTargetTakesEachOfItsVersionsAndNoOther) {

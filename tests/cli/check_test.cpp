@@ -69,6 +69,13 @@ TEST_F(CheckCommand, NeverPassesOnNothing) {
       0);
 }
 
+TEST_F(CheckCommand, OptionsMayBeEmptyAndMustBeOpenClC) {
+  write("k.cl", kGood);
+  EXPECT_EQ(json("check k.cl --options= --target pocl").runs.at(0).targets, Strings{"pocl"});
+  expect_refusal("check k.cl --options -cl-std=CLC++2021",
+                 "cannot check k.cl: C++ for OpenCL is not supported");
+}
+
 TEST_F(CheckCommand, FindingsInHeadersAreReportedThereOnce) {
   write("include/shared.h", "int first(int4 v) { return v[0]; }\n");
   write("a.cl", "#include \"shared.h\"\n" + kGood);

@@ -19,3 +19,4 @@ __kernel void shadows(__global float *a, float length) {
 typedef unsigned int uint; // warning: 'uint' is the name of a built-in
 typedef int bool; // error: 'bool' is the name of a built-in
 __constant float M_PI_F = 3.0f; // error: 'M_PI_F' is the name of a built-in
+typedef float2 complex; // warning: 'complex' is reserved as the name of a type
