@@ -12,7 +12,8 @@ void add_explain_command(CLI::App& app, int& /*status*/) {
   const CLI::Option* all = command.add_flag("--all")->description("Print every rule's page");
   command.callback([name, all] {
     if (all->count() > 0) return print_out(rule_manual());
-    if (!name->empty()) return print_out(rule_page(lower_case(*name)));
+    if (!name->empty())
+      return print_out(fmt::format("{}{}\n", rule_page(lower_case(*name)), kRefusalNote));
     for (const RuleSummary& rule : rule_summaries())
       print_out(fmt::format("{:<26}{}\n", rule.name, rule.summary));
   });

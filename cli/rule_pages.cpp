@@ -95,11 +95,10 @@ std::string rule_page(std::string_view name) {
 
 std::string rule_manual() {
   std::string manual =
-      "# Rules\n\n" + paragraph(
-                          "`clport explain --all` prints this page from the rules' own text, and "
-                          "`clport explain RULE` one section of it. "
-                          "Whatever a rule's severity, it is an error where the target's own "
-                          "dialect refuses the code.");
+      "# Rules\n\n" +
+      paragraph(fmt::format("`clport explain --all` prints this page from the rules' own text, and "
+                            "`clport explain RULE` one section of it. {}",
+                            kRefusalNote));
   manual += "| Rule | Finds |\n|---|---|\n";
   for (const RuleSummary& rule : rule_summaries())
     manual += fmt::format("| [{0}](#{0}) | {1} |\n", rule.name, rule.summary);

@@ -11,6 +11,9 @@ namespace clport {
 std::vector<RuleSummary> rule_summaries();
 Strings rule_names();
 
+inline constexpr std::string_view kRefusalNote =
+    "Whatever a rule's severity, it is an error where the target's own dialect refuses the code.";
+
 // Markdown that also reads well on a terminal. Throws Error for an unknown rule.
 std::string rule_page(std::string_view name);
 

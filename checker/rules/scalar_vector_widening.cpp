@@ -44,8 +44,10 @@ Observation& report_operands(SourceLocation where, const clang::Expr& scalar, Qu
   }
   seen.hint(fmt::format("cast the scalar to '{}'{}", element,
                         is_size ? "; size_t has 64 bits on some devices and 32 on others" : ""));
-  // Truncating a fraction is a choice for the author.
-  if (scalar.getType()->isFloatingType() && element_of(vector)->isIntegerType()) return seen;
+  // Any other narrowing could lose part of a value, which is a choice for the author.
+  const auto constant = unit.constant_value(&scalar);
+  const bool is_small_constant = constant && *constant >= 0 && *constant <= 127;
+  if (!is_small_constant && (!is_size || unit.size_of(element_of(vector)) != 4)) return seen;
   return seen.fix(scalar.getBeginLoc(), 0, fmt::format("({})(", element))
       .fix(end_of_token(scalar.getEndLoc(), unit), 0, ")");
 }
@@ -97,10 +99,10 @@ extern const Rule kScalarVectorWidening{
     .summary = "A scalar operand outranks the elements of the vector that it is combined with.",
     .rationale =
         "OpenCL widens a scalar to a vector only if that loses no rank. get_global_id() and its "
-        "kin return size_t, so adding one to a uint4 builds on a 32-bit device and fails on a "
-        "64-bit one. An unsuffixed literal such as 0.5 does the same to a float4 on any device "
-        "that has doubles. --fix adds the cast or the suffix where a device that builds the "
-        "code already converts that way.",
+        "kin return size_t, so adding one to a uint4 is an error on a 64-bit device, and builds "
+        "on a 32-bit one, where it is a warning. An unsuffixed literal such as 0.5 does the "
+        "same to a float4 on any device that has doubles. --fix adds the cast or the suffix in "
+        "those two cases, and casts small constants.",
     .source = "OpenCL C 1.2, 6.2.6; clBLAS's SGEMM on a Mali-T604 and an Intel HD 5000",
     .example = {.target = "apple-hd5000",
                 .bad = R"cl(

@@ -40,6 +40,15 @@ TEST_F(Fix, MendsEachKindAndKeepsLineEndsAndEncoding) {
               "v[0].s3 = same(v[1].x) * 0.3f;\n  __global int *first = (__global int *)(u);\n"));
 }
 
+TEST_F(Fix, NarrowsOnlyWhatLosesNothing) {
+  const std::string file = write(
+      "k.cl", "__kernel void k(__global uchar4 *c, int n) {\n  c[0] += 1;\n  c[1] /= n;\n}\n");
+  EXPECT_EQ(clport("check k.cl --fix").status, 1);
+  EXPECT_EQ(
+      read_file(file),
+      "__kernel void k(__global uchar4 *c, int n) {\n  c[0] += (uchar)(1);\n  c[1] /= n;\n}\n");
+}
+
 TEST_F(Fix, EditsInsideARawString) {
   const std::string file = write(
       "host.cpp",
