@@ -133,6 +133,8 @@ void Recorder::ask_for(unsigned id, clang::DiagnosticsEngine& engine) {
   if (!clang::DiagnosticIDs::isBuiltinWarningOrExtension(id)) return;
   asked_for_.try_emplace(id, !engine.isIgnored(id, {}));
   // Some that this clang makes errors are warnings in the older ones that vendors ship.
+  // It lowers an error only by way of ignoring it.
+  engine.setSeverity(id, clang::diag::Severity::Ignored, {});
   engine.setSeverity(id, clang::diag::Severity::Warning, {});
 }
 

@@ -58,9 +58,9 @@ Bytes answer_from_child(const CheckRequest& request) {
     reap();
     return encode(CheckResponse{fmt::format("it took more than {:g} s to parse", request.seconds)});
   } catch (const ChannelClosed&) {
-    return encode(CheckResponse{
-        fmt::format("clang {}; the source may be nested too deeply or need over {} GiB of memory",
-                    reap(), kMemoryBytes >> 30U)});
+    return encode(CheckResponse{fmt::format(
+        "clang {}; the source may be nested too deeply, or its macros may expand past {} GiB",
+        reap(), kMemoryBytes >> 30U)});
   }
 }
 

@@ -14,7 +14,10 @@ bool names_unknown_type(const Diagnostic& error, const Unit& unit) {
 void check_compile_error(const Unit& unit, Reporter& report) {
   for (const Diagnostic& error : report.claim(&Diagnostic::is_error)) {
     Observation& seen = report.at(error).refused().may_be_effect();
-    if (is_undeclared(error)) seen.first_only();
+    if (is_undeclared(error)) {
+      seen.first_only().hint(
+          fmt::format("if it is a macro of the host's, pass -D {}=...", error.name));
+    }
     // After a syntax error clang is guessing.
     if (error.id < diag::DIAG_START_AST || names_unknown_type(error, unit)) seen.derails();
   }

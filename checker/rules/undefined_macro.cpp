@@ -4,8 +4,17 @@ namespace clport::rules {
 namespace {
 
 bool looks_like_macro(std::string_view name) {
-  return !name.empty() &&
+  return matches("[A-Z_]*", std::string(name)) &&
          std::ranges::none_of(name, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+}
+
+// The macro whose absence clang stumbled over; "" if the diagnostic is about something else.
+std::string macro_missed_by(const Diagnostic& found, const Unit& unit) {
+  std::string name;
+  if (is_undeclared(found) || found.id == diag::err_pp_expr_bad_token_lparen) name = found.name;
+  // In a parameter list, IMAGE(src) reads as a function that returns an implicit int.
+  if (found.id == diag::ext_missing_type_specifier) name = unit.token_at(found.location);
+  return looks_like_macro(name) ? name : "";
 }
 
 // The condition that guards an #error, if it asks whether a macro is defined.
@@ -18,13 +27,11 @@ std::string guard_of(const Diagnostic& error, const Unit& unit) {
 }
 
 void check_undefined_macro(const Unit& unit, Reporter& report) {
-  const auto names_macro = [&](const Diagnostic& error) {
-    const bool is_unknown = is_undeclared(error) || error.id == diag::err_pp_expr_bad_token_lparen;
-    return is_unknown && looks_like_macro(error.name);
-  };
-  for (const Diagnostic& error : report.claim(names_macro)) {
-    report.at(error.location, fmt::format("the macro '{}' is not defined", error.name))
-        .hint(fmt::format("pass it as the host program does: -D {}=...", error.name))
+  for (const Diagnostic& error :
+       report.claim([&](const auto& found) { return !macro_missed_by(found, unit).empty(); })) {
+    const std::string name = macro_missed_by(error, unit);
+    report.at(error.location, fmt::format("the macro '{}' is not defined", name))
+        .hint(fmt::format("pass it as the host program does: -D {}=...", name))
         .first_only()
         .derails();
   }

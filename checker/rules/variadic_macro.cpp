@@ -19,8 +19,8 @@ extern const Rule kVariadicMacro{
     .breaks_specification = true,
     .summary = "A macro takes a variable number of arguments before OpenCL C 3.0.",
     .rationale =
-        "OpenCL C 1.x and 2.0 forbid it. Recent compilers accept it; Intel's and others built "
-        "on clang 5 to 11 do not.",
+        "OpenCL C 1.x and 2.0 forbid it. Recent compilers accept it; older ones, Intel's among "
+        "them, do not.",
     .source = "OpenCL C 1.2, 6.9 e; https://github.com/StreamHPC/gromacs/issues/26",
     .example = {.target = "intel-gen9",
                 .bad = R"cl(

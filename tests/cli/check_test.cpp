@@ -64,6 +64,8 @@ TEST_F(CheckCommand, NeverPassesOnNothing) {
             "nothing was checked: the kernels here are behind '#if defined(DATA_TYPE) && "
             "defined(WIDTH)'");
   EXPECT_EQ(json("check needy.cl").findings.at(0).message, "the macro 'T' is not defined");
+  write("declared.cl", "__kernel void k(IMAGE(source), int n) {}\n");
+  EXPECT_EQ(places("check declared.cl"), Strings{"declared.cl:1:17 undefined-macro"});
   EXPECT_EQ(
       clport("check guarded.cl needy.cl -DDATA_TYPE -D WIDTH --options '-D T=int -DTILE=4'").status,
       0);

@@ -9,3 +9,4 @@ __kernel void k(__global int *a, int n) {
   long double wide = 1; // warning: this type is reserved in OpenCL C
   int (*pointer)(int); // error
 }
+untyped(int v) { return v; } // warning
