@@ -178,8 +178,7 @@ std::string Unit::directive_at(clang::SourceLocation location) const {
 std::string Unit::name_of(clang::QualType type) const {
   const auto* vector = dyn_cast<clang::VectorType>(type.getTypePtr());
   if (vector != nullptr) {
-    const std::string element = element_of(type).getAsString();
-    return replace_all(element, "unsigned ", "u") + std::to_string(vector->getNumElements());
+    return element_name(type) + std::to_string(vector->getNumElements());
   }
   std::string name = type.getUnqualifiedType().getAsString(ast.getPrintingPolicy());
   return replace_all(replace_all(std::move(name), "__private ", ""), "__generic ", "");
@@ -205,6 +204,10 @@ std::optional<std::int64_t> Unit::constant_value(const clang::Expr* expression) 
 clang::QualType element_of(clang::QualType type) {
   if (const auto* vector = type->getAs<clang::VectorType>()) type = vector->getElementType();
   return type.getCanonicalType().getUnqualifiedType();
+}
+
+std::string element_name(clang::QualType type) {
+  return replace_all(element_of(type).getAsString(), "unsigned ", "u");
 }
 
 clang::QualType innermost_of(clang::QualType type) {

@@ -120,6 +120,9 @@ class Unit : public Parse {
 // A vector's element type, or the type itself; canonical and unqualified.
 clang::QualType element_of(clang::QualType type);
 
+// That type as OpenCL spells it: "uint".
+std::string element_name(clang::QualType type);
+
 // What is left of a type without its pointers, arrays and vector width.
 clang::QualType innermost_of(clang::QualType type);
 

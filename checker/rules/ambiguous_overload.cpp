@@ -55,13 +55,11 @@ void check_ambiguous_overload(const Unit& unit, Reporter& report) {
     if (argument == nullptr) continue;
     Observation& seen =
         report.at(use.call->getBeginLoc(), ambiguity_of(use.name)).hint(kAdvice).may_be_effect();
-    const std::string element =
-        replace_all(element_of(argument->getType()).getAsString(), "unsigned ", "u");
+    const std::string element = element_name(argument->getType());
     for (const clang::Expr* each : use.call->arguments()) {
       const bool is_odd = is_converted(each) || unsuffixed_literal(each, unit) != nullptr;
       if (!is_odd || element_of(each->getType()) != element_of(argument->getType())) continue;
-      seen.fix(each->getBeginLoc(), 0, fmt::format("({})(", element))
-          .fix(end_of_token(each->getEndLoc(), unit), 0, ")");
+      offer_cast(seen, *each, element, unit);
     }
   }
 }

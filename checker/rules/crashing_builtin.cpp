@@ -11,7 +11,7 @@ void check_crashing_builtin(const Unit& unit, Reporter& report) {
       report
           .at(use.call->getBeginLoc(),
               fmt::format("'{}' crashed a version of this compiler", use.name))
-          .only_on([target](const Target& other) { return &other == target; });
+          .only_on(is_target(target));
     }
   }
 }

@@ -75,15 +75,11 @@ class BarrierSearch {
   const clang::Stmt* statement_left_by(const clang::Stmt* jump) const {
     if (isa<clang::ReturnStmt>(jump)) return nullptr;
     const clang::Stmt* around = unit_.parent_of(jump);
-    while (around != nullptr && !is_repeated(around) &&
+    while (around != nullptr && !is_loop(around) &&
            !(isa<clang::BreakStmt>(jump) && isa<clang::SwitchStmt>(around))) {
       around = unit_.parent_of(around);
     }
     return around;
-  }
-
-  static bool is_repeated(const clang::Stmt* statement) {
-    return isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt>(statement);
   }
 
   bool encloses(const clang::Stmt* outer, const clang::Stmt* inner) const {
@@ -97,7 +93,7 @@ class BarrierSearch {
     if (isa<clang::ContinueStmt>(jump)) return false;
     // An earlier barrier is missed on the next turn of a loop around both.
     for (const clang::Stmt* around = jump; around != nullptr; around = unit_.parent_of(around)) {
-      if (is_repeated(around) && encloses(around, barrier)) return true;
+      if (is_loop(around) && encloses(around, barrier)) return true;
       if (around == left) break;
     }
     return false;

@@ -22,7 +22,7 @@ void report_image(QualType type, SourceLocation where, const Unit& unit, Reporte
     report
         .at(where,
             fmt::format("'{}' needs {}, which the device lacks", unit.name_of(type), obstacle))
-        .only_on([target](const Target& other) { return &other == target; })
+        .only_on(is_target(target))
         .once_per_scope()
         .derails();
   }

@@ -44,10 +44,6 @@ class EntrySearch {
   bool is_irreducible_ = false;
 };
 
-bool is_loop(const clang::Stmt* statement) {
-  return isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt>(statement);
-}
-
 bool is_case_in_inner_loop(const clang::Stmt* statement, const Unit& unit) {
   if (!isa<clang::SwitchCase>(statement)) return false;
   while (statement != nullptr && !isa<clang::SwitchStmt>(statement) && !is_loop(statement))

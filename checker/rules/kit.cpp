@@ -19,9 +19,19 @@ Predicate lacks(std::string extension) {
   };
 }
 
+Predicate is_target(const Target* target) {
+  return [target](const Target& other) { return &other == target; };
+}
+
 SourceLocation end_of_token(SourceLocation token, const Unit& unit) {
   if (token.isMacroID()) return token;
   return token.getLocWithOffset(static_cast<int>(unit.token_at(token).size()));
+}
+
+Observation& offer_cast(Observation& seen, const clang::Expr& value, std::string_view type,
+                        const Unit& unit) {
+  return seen.fix(value.getBeginLoc(), 0, fmt::format("({})(", type))
+      .fix(end_of_token(value.getEndLoc(), unit), 0, ")");
 }
 
 void offer_pragma(Observation& seen, std::string_view extension) {
@@ -46,7 +56,7 @@ void report_over_limit(const Unit& unit, Reporter& report, SourceLocation locati
     if (needed <= limit_of(*target)) continue;
     report.at(location, message)
         .hint("the limit is " + join(limits, "; "))
-        .only_on([target](const Target& other) { return &other == target; })
+        .only_on(is_target(target))
         .at_most_warning(target->is_assumed(fact));
   }
 }

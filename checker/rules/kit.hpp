@@ -29,9 +29,14 @@ void report_claimed(const Unit& unit, Reporter& report);
 bool is_undeclared(const Diagnostic& diagnostic);
 
 Predicate lacks(std::string extension);
+Predicate is_target(const Target* target);
 
 // Just after the token; still a macro location if the token is in one.
 SourceLocation end_of_token(SourceLocation token, const Unit& unit);
+
+// With --fix, casts the whole expression to the type.
+Observation& offer_cast(Observation& seen, const clang::Expr& value, std::string_view type,
+                        const Unit& unit);
 
 // Suggests, and with --fix adds, the extension's pragma under a test of its macro.
 void offer_pragma(Observation& seen, std::string_view extension);
@@ -47,6 +52,10 @@ std::vector<SourceLocation> value_uses(const Unit& unit, bool (*is_element)(Qual
 
 // Where the user's code names such a type at all, behind a pointer or in a typedef too.
 std::vector<SourceLocation> mentions_of(const Unit& unit, bool (*is_element)(QualType));
+
+inline bool is_loop(const clang::Stmt* statement) {
+  return isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt>(statement);
+}
 
 inline bool is_half(QualType element) { return element->isHalfType(); }
 inline bool is_double(QualType element) {

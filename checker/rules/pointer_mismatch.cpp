@@ -72,8 +72,7 @@ void report_conversion(const clang::ImplicitCastExpr& cast, const Unit& unit, Re
           .hint(fmt::format("cast it to '{}' if that is meant", type));
   // A cast could make a built-in pick another overload.
   if (!unit.builtin_name(use).empty()) return;
-  seen.fix(value.getBeginLoc(), 0, fmt::format("({})(", type))
-      .fix(end_of_token(value.getEndLoc(), unit), 0, ")");
+  offer_cast(seen, value, type, unit);
 }
 
 void check_pointer_mismatch(const Unit& unit, Reporter& report) {

@@ -35,7 +35,7 @@ Observation& report_operands(SourceLocation where, const clang::Expr& scalar, Qu
   const std::string type = is_size              ? "size_t"
                            : literal != nullptr ? "double"
                                                 : unit.name_of(scalar.IgnoreImpCasts()->getType());
-  const std::string element = replace_all(element_of(vector).getAsString(), "unsigned ", "u");
+  const std::string element = element_name(vector);
   Observation& seen =
       report.at(where, fmt::format("a scalar of type '{}' outranks the elements of '{}'", type,
                                    unit.name_of(vector.getCanonicalType())));
@@ -48,8 +48,7 @@ Observation& report_operands(SourceLocation where, const clang::Expr& scalar, Qu
   const auto constant = unit.constant_value(&scalar);
   const bool is_small_constant = constant && *constant >= 0 && *constant <= 127;
   if (!is_small_constant && (!is_size || unit.size_of(element_of(vector)) != 4)) return seen;
-  return seen.fix(scalar.getBeginLoc(), 0, fmt::format("({})(", element))
-      .fix(end_of_token(scalar.getEndLoc(), unit), 0, ")");
+  return offer_cast(seen, scalar, element, unit);
 }
 
 // clang keeps the operands of an operator that it refused.

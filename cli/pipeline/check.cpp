@@ -11,7 +11,6 @@
 #include "cli/pipeline/suppressions.hpp"
 #include "harness/check_client.hpp"
 #include "model/results_store.hpp"
-#include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/parallel.hpp"
 
@@ -35,8 +34,7 @@ class TaskChecker {
   TaskResult check(const CheckTask& task) {
     TaskResult result;
     try {
-      Check record{.file = task.files.back() == kStandardInput ? "<stdin>"
-                                                               : task.files.back().string()};
+      Check record{.file = display_name(task.files.back())};
       std::set<std::string> with_kernels;
       for (const auto& fragments : programs_in(task.files)) {
         check_program(fragments, task.settings, record, with_kernels, result);
@@ -174,10 +172,7 @@ CheckOutcome check_files(const CheckOptions& options, const Context& context) {
                     .findings = std::move(all.findings),
                     .checks = std::move(all.checks),
                     .sources = std::move(all.sources)};
-  if (!options.out.empty()) {
-    make_folder(options.out);
-    ResultsFolder(options.out).finish(document);
-  }
+  if (!options.out.empty()) ResultsFolder(options.out).finish(document);
   return {std::move(document), std::move(notes)};
 }
 

@@ -86,10 +86,11 @@ class CheckPlanner {
   }
 
   void add(const std::vector<fs::path>& files, const Settings& own) {
-    Settings settings = configuration_for(files.back().parent_path()).settings_for(files.back());
-    const Strings general = configuration_for(files.back().parent_path()).common.targets;
+    const Configuration& configuration = configuration_for(files.back().parent_path());
+    Settings settings = configuration.settings_for(files.back());
     settings.overlay(own);
-    const Strings only_for = settings.targets == general ? Strings{} : settings.targets;
+    const Strings only_for =
+        settings.targets == configuration.common.targets ? Strings{} : settings.targets;
     settings.overlay(given_);
     std::vector<Target> targets = select_targets(settings.targets);
     if (!only_for.empty()) {

@@ -35,10 +35,6 @@ bool embeds_kernel(const fs::directory_entry& entry) {
          !programs_in_raw_strings(text).empty();
 }
 
-std::string display_name(const fs::path& file) {
-  return file == kStandardInput ? "<stdin>" : file.string();
-}
-
 // One byte more than the limit is enough to refuse.
 std::string read_standard_input() {
   std::string text(kLargestSource + 1, '\0');
@@ -48,6 +44,10 @@ std::string read_standard_input() {
 }
 
 }  // namespace
+
+std::string display_name(const fs::path& file) {
+  return file == kStandardInput ? "<stdin>" : file.string();
+}
 
 std::vector<fs::path> sources_under(const fs::path& folder) {
   std::vector<fs::path> found;

@@ -10,6 +10,9 @@ namespace clport {
 
 inline constexpr std::string_view kStandardInput = "-";
 
+// The name that findings and messages give the file.
+std::string display_name(const std::filesystem::path& file);
+
 // The OpenCL files under a folder, and the C++ files with a kernel in a raw string; sorted. Hidden
 // folders are left out.
 std::vector<std::filesystem::path> sources_under(const std::filesystem::path& folder);
