@@ -5,6 +5,7 @@
 #include "checker/rule.hpp"
 #include "model/check_messages.hpp"
 #include "vendors/catalogue.hpp"
+#include "vendors/device_rules.hpp"
 #include "vendors/launch_check.hpp"
 
 namespace clport {
@@ -60,6 +61,7 @@ std::vector<RuleSummary> rule_summaries() {
   };
   for (const Rule* rule : all_rules()) add(*rule);
   std::ranges::for_each(launch_rules(), add);
+  std::ranges::for_each(device_rules(), add);
   std::ranges::sort(summaries, {}, &RuleSummary::name);
   return summaries;
 }
@@ -89,6 +91,11 @@ std::string rule_page(std::string_view name) {
     return opening(rule) +
            paragraph(fmt::format("Severity: {}. `clport run` applies it to each launch.",
                                  name_of(rule.severity)));
+  }
+  for (const LaunchRule& rule : device_rules()) {
+    if (rule.name != name) continue;
+    return opening(rule) + paragraph(fmt::format("Severity: {}. It shows while a case runs.",
+                                                 name_of(rule.severity)));
   }
   throw unknown_name("rule", name, rule_names());
 }

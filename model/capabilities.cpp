@@ -22,6 +22,7 @@ std::optional<std::string> unmet_need(const Needs& needs, const Capabilities& ca
     return "needs OpenCL C " + version_text(needs.language_version);
   }
   if (needs.int64 && !capabilities.int64) return "needs 64-bit integers";
+  if (needs.images && !capabilities.images) return "needs images";
   if (needs.rounds_to_nearest && !capabilities.rounds_to_nearest) {
     return "needs rounding to nearest";
   }

@@ -43,6 +43,7 @@ struct Needs {
   Strings extensions;
   LanguageVersion language_version = 0;  // The version given to -cl-std; 0 for the default.
   bool int64 = false;
+  bool images = false;
   bool rounds_to_nearest = false;
   std::uint64_t local_memory = 0;  // Of the hungriest kernel.
 };

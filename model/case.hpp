@@ -10,6 +10,31 @@
 
 namespace clport {
 
+// How far a floating-point value may lie from another; the three add up. All zero is equality.
+struct Tolerance {
+  double ulp = 0;
+  double absolute = 0;
+  double relative = 0;
+
+  bool operator==(const Tolerance&) const = default;
+};
+
+// An output without expected values, which runs are compared on. A Read that has neither this nor
+// an Expectation takes its type from the kernel's signature.
+struct Observation {
+  std::size_t output = 0;
+  std::optional<Scalar> type;
+  std::optional<Tolerance> tolerance;  // None: one that suits the type and the data's scale.
+};
+
+// The devices that a case is meant for, as POSIX extended expressions; empty for any.
+struct DeviceFilter {
+  std::string platform;
+  std::string device;
+  Strings platform_extensions;
+  Strings features;  // Of OpenCL C 3.0; earlier versions count as having them.
+};
+
 // Generated, written, imported and recorded cases are all this, and take the same path.
 struct Case {
   std::string id;
@@ -18,6 +43,12 @@ struct Case {
   JudgedAgainst expectations_are = JudgedAgainst::kReference;
   Needs needs;
   double operations = 0;  // A rough count of arithmetic, which lengthens the default deadline.
+  std::vector<Observation> observations;
+  DeviceFilter only_on;
+  // The case passes by failing in this way, and fails otherwise.
+  std::optional<Verdict> expected_failure;
+  // Build with -cl-std of the device's highest version up to this one. 0: add no option.
+  LanguageVersion highest_language_version = 0;
 };
 
 // Identifies the sources and options of all of a workload's programs.

@@ -26,12 +26,30 @@ struct CheckRequest {
   Strings targets;                  // Names of built-in targets, or paths.
   bool driver_bugs = false;
   double seconds = 60;
+  bool with_traits = false;
+};
+
+// An expression of a floating type that a cast or an assignment turns into an integer.
+struct FloatToInteger {
+  std::uint64_t offset = 0;  // In the joined fragments.
+  std::uint64_t length = 0;
+  std::string type;  // "uint"
+
+  auto operator<=>(const FloatToInteger&) const = default;
+};
+
+// What a program does, so that changes which cannot affect it are not tried.
+struct ProgramTraits {
+  Strings builtins;  // Those that it calls.
+  std::vector<FloatToInteger> conversions;
+  bool computes_with_floats = false;
 };
 
 // The kernels that some targets see.
 struct ProgramView {
   Strings targets;
   std::vector<KernelInterface> kernels;
+  ProgramTraits traits;  // Where the request asks for them.
 };
 
 struct CheckResponse {

@@ -4,15 +4,33 @@
 #include <string>
 #include <vector>
 
+#include "model/workload.hpp"
+
 namespace clport {
 
 enum class ParameterKind { kValue, kGlobal, kConstant, kLocal, kImage, kSampler };
+
+// A run of scalars in a value: all of a scalar, vector or array, or such a member of a struct.
+struct Field {
+  std::string name;  // "bounds.low"; empty unless it is a member.
+  Scalar type = Scalar::kU8;
+  std::uint64_t offset = 0;
+  std::uint64_t count = 1;
+
+  bool operator==(const Field&) const = default;
+};
 
 struct KernelParameter {
   std::string name;
   std::string type;
   ParameterKind kind = ParameterKind::kValue;
   std::uint64_t size = 0;
+  // As declared: by `const` or `__constant` for a pointer, by its qualifier for an image.
+  Access access = Access::kReadWrite;
+  // These describe the value, or what a pointer points to. They are empty for void.
+  std::uint64_t element_size = 0;
+  std::uint64_t element_alignment = 0;
+  std::vector<Field> fields;
 
   bool operator==(const KernelParameter&) const = default;
 };

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/finding.hpp"
+
 namespace clport {
 
 enum class Verdict {
@@ -72,6 +74,19 @@ struct Mismatch {
   bool operator==(const Mismatch&) const = default;
 };
 
+// What a device that checks accesses saw at one place in the source.
+struct DeviceReport {
+  std::string rule;  // One of vendors/device_rules.hpp: "data-race".
+  Severity severity = Severity::kError;
+  std::string file;
+  std::uint32_t line = 0;  // 0 where the device does not say.
+  std::uint32_t column = 0;
+  std::string message;  // With the work-item, the argument and the offset, but not the place.
+  std::uint64_t count = 1;
+
+  bool operator==(const DeviceReport&) const = default;
+};
+
 // One case on one device; keyed by case, device and variant.
 struct Result {
   std::string case_id;
@@ -86,6 +101,7 @@ struct Result {
   std::optional<Mismatch> mismatch;
   std::string log;     // The build log, or what a crashed driver printed.
   std::string repeat;  // For a failure, the command that repeats it.
+  std::vector<DeviceReport> reports;
 
   bool operator==(const Result&) const = default;
 };
@@ -97,7 +113,8 @@ struct Comparison {
   std::uint64_t differing = 0;  // Elements whose bits differ.
   std::uint64_t total = 0;
   std::optional<double> largest_difference;  // None where it is not a finite number.
-  bool agree = true;                         // Within the sum of their bounds.
+  bool agree = true;   // Within the sum of their bounds, or the tolerance of an output without any.
+  std::string kernel;  // Where they disagree: the kernel that wrote the first output to differ.
 
   bool operator==(const Comparison&) const = default;
 };

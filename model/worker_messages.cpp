@@ -45,16 +45,21 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, global, local, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Read, memory, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, action, queue, wait_for)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, programs, kernels, memories, queues, commands)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, device, variant, workload)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, device, variant, workload, target, sub_group_size,
+                                   least_local_alignment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capabilities, address_bits, language_versions, extensions, int64,
                                    images, out_of_order_queues, rounds_to_nearest, work_group_size,
                                    work_item_sizes, local_memory, constant_buffer,
                                    constant_arguments, parameter_size, allocation, base_alignment,
                                    image2d_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, kind, model, platform, driver)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceDescription, record, version, global_memory, capabilities)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceDescription, record, version, global_memory, capabilities,
+                                   properties, checks_accesses, takes_targets, sub_group_sizes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Greeting, protocol, devices, problem)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Execution, failure, reason, log, kernel_ms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceReport, rule, severity, file, line, column, message, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelUsage, name, work_group_size, local_memory, private_memory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Execution, failure, reason, log, kernel_ms, reports,
+                                   sub_group_size_matters, usage)
 
 Bytes encode(const Job& job) { return to_frame(job); }
 Bytes encode(const Greeting& greeting) { return to_frame(greeting); }

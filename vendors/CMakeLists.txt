@@ -1,4 +1,4 @@
 clport_library(vendors
-  SOURCES catalogue.cpp launch_check.cpp target_file.cpp
+  SOURCES catalogue.cpp device_rules.cpp launch_check.cpp target_file.cpp
   PUBLIC clport_model)
 clport_embed(clport_vendors target_files targets/*.toml)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+
+#include "model/case.hpp"
+
+// The TOML case file, which docs/cases.md describes.
+namespace clport {
+
+inline constexpr std::uint64_t kCaseFormat = 1;
+// In a folder, `case.toml` and `NAME.case.toml` are the case files.
+inline constexpr std::string_view kCaseFileName = "case.toml";
+
+// The case's id is the path as given. Data stays in its files until it is needed.
+Case read_case_file(const std::filesystem::path& path);
+
+// Sources, and data too long to spell out, go beside it in files that are named by their content,
+// so that the cases of a folder share them. A FileRange in that folder is referred to in place.
+// `comment` heads the file.
+void write_case_file(const Case& subject, const std::filesystem::path& path,
+                     std::string_view comment = {});
+
+}  // namespace clport
