@@ -6,6 +6,7 @@
 #include "checker/front_end.hpp"
 #include "checker/interface.hpp"
 #include "checker/rule.hpp"
+#include "checker/traits.hpp"
 #include "vendors/catalogue.hpp"
 
 namespace clport {
@@ -29,17 +30,18 @@ void check_rule_names(const Target& target) {
   }
 }
 
-void apply_rules(const Unit& unit, bool driver_bugs, CheckResponse& response) {
+void apply_rules(const Unit& unit, const CheckRequest& request, CheckResponse& response) {
   Reporter reporter(unit.record);
   for (const Rule* rule : all_rules()) {
     reporter.begin(*rule);
     rule->check(unit, reporter);
   }
-  std::ranges::move(findings_from(reporter.observations(), unit, driver_bugs),
+  std::ranges::move(findings_from(reporter.observations(), unit, request.driver_bugs),
                     std::back_inserter(response.findings));
   ProgramView& view = response.views.emplace_back();
   for (const Target* target : unit.targets) view.targets.push_back(target->name);
   view.kernels = interfaces_of(unit);
+  if (request.with_traits) view.traits = traits_of(unit);
   // A syntax error can leave no trace of the kernel that it is in.
   if (view.kernels.empty() && unit.record.saw_kernel_keyword &&
       std::ranges::any_of(unit.record.diagnostics, &Diagnostic::is_error)) {
@@ -111,7 +113,7 @@ CheckResponse check_program(const CheckRequest& request, const Abandon& abandon)
         served.push_back(target);
         return true;
       });
-      if (!served.empty()) apply_rules(Unit(parse, served, targets), request.driver_bugs, response);
+      if (!served.empty()) apply_rules(Unit(parse, served, targets), request, response);
     });
   }
   conclude(response, names_of(targets));

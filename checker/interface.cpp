@@ -16,6 +16,67 @@ ParameterKind kind_of(clang::QualType type) {
                                                  : ParameterKind::kGlobal;
 }
 
+Access access_of(clang::QualType type) {
+  if (type->isImageType()) {
+    const std::string spelled = type.getCanonicalType().getAsString();
+    if (mentions(spelled, "read_write")) return Access::kReadWrite;
+    return mentions(spelled, "write_only") ? Access::kWriteOnly : Access::kReadOnly;
+  }
+  const bool is_constant = kind_of(type) == ParameterKind::kConstant ||
+                           (type->isPointerType() && type->getPointeeType().isConstQualified());
+  return is_constant ? Access::kReadOnly : Access::kReadWrite;
+}
+
+std::optional<Scalar> scalar_of(clang::QualType type, const Unit& unit) {
+  if (!type->isIntegerType() && !type->isRealFloatingType() && !type->isPointerType()) {
+    return std::nullopt;
+  }
+  using enum Scalar;
+  const auto candidates = type->isRealFloatingType()    ? std::vector{kF16, kF32, kF64}
+                          : type->isSignedIntegerType() ? std::vector{kI8, kI16, kI32, kI64}
+                                                        : std::vector{kU8, kU16, kU32, kU64};
+  for (const Scalar candidate : candidates) {
+    if (size_of(candidate) == unit.size_of(type)) return candidate;
+  }
+  return std::nullopt;
+}
+
+// `place` has the name and offset of a value of `type`.
+void add_fields(clang::QualType type, const Field& place, const Unit& unit,
+                std::vector<Field>& fields) {
+  constexpr std::size_t kMostFields = 256;
+  const clang::QualType element = element_of(unit.ast.getBaseElementType(type));
+  const std::uint64_t step = unit.size_of(element);
+  if (step == 0) return;
+  const std::uint64_t count = unit.size_of(type) / step;
+  if (const auto scalar = scalar_of(element, unit)) {
+    fields.push_back({place.name, *scalar, place.offset, count});
+    return;
+  }
+  const clang::RecordDecl* record = element->getAsRecordDecl();
+  if (record == nullptr || record->isInvalidDecl()) return;
+  for (std::uint64_t index = 0; index < count && fields.size() < kMostFields; ++index) {
+    const std::string owner =
+        type->isArrayType() ? fmt::format("{}[{}]", place.name, index) : place.name;
+    for (const clang::FieldDecl* member : record->fields()) {
+      add_fields(member->getType(),
+                 {.name = (owner.empty() ? "" : owner + ".") + member->getNameAsString(),
+                  .offset = place.offset + index * step + unit.ast.getFieldOffset(member) / 8},
+                 unit, fields);
+      if (record->isUnion()) break;
+    }
+  }
+}
+
+void describe_element(clang::QualType type, const Unit& unit, KernelParameter& parameter) {
+  if (type->isImageType() || type->isSamplerT() || type->isIncompleteType()) return;
+  parameter.element_size = unit.size_of(type);
+  if (parameter.element_size == 0) return;
+  parameter.element_alignment =
+      static_cast<std::uint64_t>(unit.ast.getTypeAlignInChars(type).getQuantity());
+  add_fields(type, {}, unit, parameter.fields);
+}
+
 }  // namespace
 
 std::vector<KernelInterface> interfaces_of(const Unit& unit) {
@@ -27,8 +88,10 @@ std::vector<KernelInterface> interfaces_of(const Unit& unit) {
     interface.line = line_of(declaration.getLocation(), unit);
     for (const clang::ParmVarDecl* parameter : declaration.parameters()) {
       const clang::QualType type = parameter->getType();
-      interface.parameters.push_back(
-          {parameter->getNameAsString(), unit.name_of(type), kind_of(type), unit.size_of(type)});
+      KernelParameter described{parameter->getNameAsString(), unit.name_of(type), kind_of(type),
+                                unit.size_of(type), access_of(type)};
+      describe_element(type->isPointerType() ? type->getPointeeType() : type, unit, described);
+      interface.parameters.push_back(std::move(described));
     }
     interface.required_work_group_size = required_work_group(*kernel).sizes;
     interface.local_bytes = memory_of(*kernel, clang::LangAS::opencl_local, unit).bytes;

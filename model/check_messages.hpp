@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -40,9 +41,10 @@ struct FloatToInteger {
 
 // What a program does, so that changes which cannot affect it are not tried.
 struct ProgramTraits {
-  Strings builtins;  // Those that it calls.
+  Strings builtins;  // Those that it calls; convert_ ones only on floating values.
   std::vector<FloatToInteger> conversions;
   bool computes_with_floats = false;
+  std::map<std::string, std::uint64_t> body_offsets;  // Just past each kernel's opening brace.
 };
 
 // The kernels that some targets see.

@@ -7,6 +7,8 @@ namespace {
 
 using OrderedJson = nlohmann::ordered_json;
 
+constexpr std::array<std::string_view, 2> kSeverityNames{"warning", "error"};
+
 // Each type lists its keys once, in fields(), for both of these.
 struct FieldWriter {
   OrderedJson& object;
@@ -45,7 +47,7 @@ struct FieldReader {
 
 void fields(auto field, Finding& finding) {
   field("rule", finding.rule);
-  field("severity", finding.severity, std::array<std::string_view, 2>{"warning", "error"});
+  field("severity", finding.severity, kSeverityNames);
   field("file", finding.file);
   field("line", finding.line);
   field("column", finding.column);
@@ -79,6 +81,16 @@ void fields(auto field, Mismatch& mismatch) {
   field.if_set("heat_map", mismatch.heat_map);
 }
 
+void fields(auto field, DeviceReport& report) {
+  field("rule", report.rule);
+  field("severity", report.severity, kSeverityNames);
+  field("file", report.file);
+  field("line", report.line);
+  field("column", report.column);
+  field("message", report.message);
+  field("count", report.count);
+}
+
 void fields(auto field, Result& result) {
   field("case", result.case_id);
   field("device", result.device);
@@ -92,6 +104,7 @@ void fields(auto field, Result& result) {
   field.if_set("mismatch", result.mismatch);
   field.if_set("log", result.log);
   field.if_set("repeat", result.repeat);
+  field.if_set("reports", result.reports);
 }
 
 void fields(auto field, Comparison& comparison) {
@@ -101,6 +114,7 @@ void fields(auto field, Comparison& comparison) {
   field("total", comparison.total);
   field("largest_difference", comparison.largest_difference);
   field("agree", comparison.agree);
+  field.if_set("kernel", comparison.kernel);
 }
 
 void fields(auto field, DeviceRecord& device) {

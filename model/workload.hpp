@@ -54,6 +54,7 @@ struct Memory {
   Access access = Access::kReadWrite;
   std::variant<Buffer, SubBuffer, Image2d> kind;
   std::vector<ByteRange> unwritten;  // Parts of `contents` that get poison instead.
+  std::optional<Scalar> type;        // Of a buffer's elements, where it is known.
 
   Bytes initial_bytes() const;
 };
@@ -79,6 +80,7 @@ struct Copy {
 
 struct ValueArgument {
   Bytes bytes;
+  std::optional<Scalar> type;  // Of the scalar or vector, where it is known.
 };
 struct MemoryArgument {
   std::optional<std::size_t> memory;  // None is a null pointer.
