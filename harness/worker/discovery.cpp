@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "harness/worker/properties.hpp"
+
 namespace clport {
 namespace {
 
@@ -108,7 +110,8 @@ DeviceDescription describe(const cl::Device& device) {
                      .driver = tidy(device.getInfo<CL_DRIVER_VERSION>())},
           .version = tidy(device.getInfo<CL_DEVICE_VERSION>()),
           .global_memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-          .capabilities = capabilities_of(device)};
+          .capabilities = capabilities_of(device),
+          .properties = properties_of(device)};
 }
 
 }  // namespace clport

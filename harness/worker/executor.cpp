@@ -19,6 +19,21 @@ cl::NDRange range_of(const WorkSize& sizes) {
   return {sizes[0], sizes[1], sizes[2]};
 }
 
+void add_usage(cl::Program& program, const cl::Device& device, std::vector<KernelUsage>& usage) {
+  std::vector<cl::Kernel> kernels;
+  try {
+    program.createKernels(&kernels);
+  } catch (const cl::Error&) {
+    return;  // Some drivers call a program without kernels invalid here. It was built all the same.
+  }
+  for (const cl::Kernel& kernel : kernels) {
+    usage.push_back({kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(),
+                     kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
+                     kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device),
+                     kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device)});
+  }
+}
+
 // The objects of one workload, from its first command to its last.
 class Submission {
  public:
@@ -177,6 +192,7 @@ const Executor::Build& Executor::build(const Program& program) {
   Build fresh{program, cl::Program(context_, program.source)};
   try {
     fresh.built.build(device_, program.options.c_str());
+    fresh.outcome.log = fresh.built.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
   } catch (const cl::Error& error) {
     fresh.outcome = {Verdict::kBuildFailed, fmt::format("{} for {}", describe(error), program.name),
                      fresh.built.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)};
@@ -188,10 +204,16 @@ const Executor::Build& Executor::build(const Program& program) {
 Execution Executor::run(const Workload& workload, std::vector<Bytes>& outputs) {
   try {
     std::vector<cl::Program> programs;
+    Execution built;
     for (const Program& program : workload.programs) {
       const Build& done = build(program);
       if (done.outcome.failure) return done.outcome;
       programs.push_back(done.built);
+      built.log += done.outcome.log;
+    }
+    if (workload.commands.empty() && workload.kernels.empty()) {
+      for (cl::Program& program : programs) add_usage(program, device_, built.usage);
+      return built;
     }
     return Submission(context_, device_, workload, programs, outputs).run();
   } catch (const cl::Error& error) {
