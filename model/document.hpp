@@ -48,6 +48,26 @@ struct Run {
   bool operator==(const Run&) const = default;
 };
 
+// What a compiler says that a kernel takes: "registers", "spills", "local_memory" and the like.
+struct KernelResources {
+  std::string kernel;
+  std::map<std::string, std::uint64_t> figures;
+
+  bool operator==(const KernelResources&) const = default;
+};
+
+// One program given to one target's real compiler.
+struct NativeBuild {
+  std::string target;
+  std::string compiler;  // With its version. Empty where there is none.
+  Verdict verdict = Verdict::kSkipped;
+  std::string reason;
+  std::string configuration;  // The -D choices, where a matrix was given.
+  std::vector<KernelResources> kernels;
+
+  bool operator==(const NativeBuild&) const = default;
+};
+
 // What the static stages covered for one case, or for one program of the user's.
 struct Check {
   std::optional<std::string> case_id;
@@ -56,6 +76,7 @@ struct Check {
   std::uint64_t kernels = 0;
   Strings targets;                             // Checked; the findings say how they fared.
   std::map<std::string, std::string> skipped;  // Target to reason.
+  std::vector<NativeBuild> builds;
 
   bool operator==(const Check&) const = default;
 };

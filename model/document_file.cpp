@@ -24,6 +24,10 @@ struct FieldWriter {
   void if_set(const char* key, const Value& value) const {
     if (value != Value{}) object[key] = value;
   }
+  template <typename Enum, typename Names>
+  void if_set(const char* key, const Enum& value, const Names& names) const {
+    if (value != Enum{}) (*this)(key, value, names);
+  }
 };
 
 struct FieldReader {
@@ -40,8 +44,8 @@ struct FieldReader {
     value = static_cast<Enum>(found - names.begin());
   }
   template <typename Value>
-  void if_set(const char* key, Value& value) const {
-    if (object.contains(key)) (*this)(key, value);
+  void if_set(const char* key, Value& value, const auto&... names) const {
+    if (object.contains(key)) (*this)(key, value, names...);
   }
 };
 
@@ -57,6 +61,7 @@ void fields(auto field, Finding& finding) {
   field.if_set("hint", finding.hint);
   field.if_set("source_line", finding.source_line);
   field.if_set("configurations", finding.configurations);
+  field.if_set("basis", finding.basis, kBasisNames);
 }
 
 void fields(auto field, HeatMap& map) {
@@ -146,6 +151,20 @@ void fields(auto field, Run& run) {
   field("cases", run.cases);
 }
 
+void fields(auto field, KernelResources& resources) {
+  field("kernel", resources.kernel);
+  field("figures", resources.figures);
+}
+
+void fields(auto field, NativeBuild& build) {
+  field("target", build.target);
+  field("compiler", build.compiler);
+  field("verdict", build.verdict, kVerdictNames);
+  field.if_set("reason", build.reason);
+  field.if_set("configuration", build.configuration);
+  field.if_set("kernels", build.kernels);
+}
+
 void fields(auto field, Check& check) {
   field("case", check.case_id);
   field("file", check.file);
@@ -153,6 +172,7 @@ void fields(auto field, Check& check) {
   field("kernels", check.kernels);
   field("targets", check.targets);
   field.if_set("skipped", check.skipped);
+  field.if_set("builds", check.builds);
 }
 
 void fields(auto field, Incident& incident) {

@@ -21,6 +21,8 @@ std::string_view name_of(Severity severity) {
   return severity == Severity::kError ? "error" : "warning";
 }
 
+std::string_view name_of(Basis basis) { return kBasisNames.at(static_cast<std::size_t>(basis)); }
+
 bool same_place(const Finding& left, const Finding& right) {
   return place_of(left) == place_of(right);
 }
@@ -28,7 +30,7 @@ bool same_place(const Finding& left, const Finding& right) {
 void merge_findings(std::vector<Finding>& findings) {
   const auto key = [](const Finding& finding) {
     return std::tuple_cat(std::tie(finding.case_id), place_of(finding),
-                          std::tuple(finding.severity == Severity::kWarning));
+                          std::tuple(finding.severity == Severity::kWarning, finding.basis));
   };
   std::ranges::stable_sort(findings, {}, key);
   std::vector<Finding> merged;

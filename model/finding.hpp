@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +15,19 @@ namespace clport {
 enum class Severity { kWarning, kError };
 
 std::string_view name_of(Severity severity);
+
+// What the targets' real compilers said of a finding.
+enum class Basis {
+  kUnstated,      // None was asked for.
+  kPredicted,     // None is installed, or a build cannot show it.
+  kConfirmed,     // They refuse the code there.
+  kContradicted,  // They build the program.
+  kObserved,      // They refuse the code, and no rule foresaw it.
+};
+inline constexpr std::array<std::string_view, 5> kBasisNames{"", "predicted", "confirmed",
+                                                             "contradicted", "observed"};
+
+std::string_view name_of(Basis basis);
 
 // Replaces `length` bytes of the finding's file.
 struct Edit {
@@ -39,11 +53,12 @@ struct Finding {
   std::string source_line;  // The text of `line`; empty for a finding on options or a launch.
   Strings configurations;   // The -D choices under which it fires, where a matrix was given.
   std::vector<Edit> fix;    // Not stored in results.
+  Basis basis = Basis::kUnstated;
 
   bool operator==(const Finding&) const = default;
 };
 
-// Whether they differ only in severity, targets, case or configuration.
+// Whether they differ only in severity, basis, targets, case or configuration.
 bool same_place(const Finding& left, const Finding& right);
 
 // Orders by case and place, errors first, and unites the targets of findings that are otherwise
