@@ -42,3 +42,12 @@ function(clport_embed target function)
   target_sources(${target} PRIVATE ${output})
   set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
+
+# clport_shareable(NAME...) lets these libraries be linked into the loader layer too.
+function(clport_shareable)
+  list(TRANSFORM ARGN PREPEND clport_)
+  foreach(target IN LISTS ARGN)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  endforeach()
+endfunction()
