@@ -13,3 +13,5 @@ clport_library(documents
   SOURCES document_file.cpp results_store.cpp
   PUBLIC clport_model
   PRIVATE nlohmann_json::nlohmann_json)
+
+add_subdirectory(cases)

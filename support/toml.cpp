@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include "support/files.hpp"
+#include "support/toml_text.hpp"
 
 namespace clport {
 
@@ -157,6 +158,13 @@ Strings Toml::strings_at(std::string_view name) const {
 std::vector<Toml> Toml::items_at(std::string_view name) const {
   const auto value = find(name);
   return value ? value->items() : std::vector<Toml>{};
+}
+
+std::string toml_quoted(std::string_view text) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value<std::string>(text),
+                              toml::format_flags::allow_unicode_strings);
+  return out.str();
 }
 
 }  // namespace clport

@@ -2,5 +2,5 @@ clport_library(pipeline
   SOURCES baseline.cpp case_runner.cpp check.cpp check_plan.cpp configuration.cpp
     fixes.cpp incidents.cpp plan.cpp
     raw_strings.cpp resume.cpp run.cpp sources.cpp suppressions.cpp
-  PUBLIC clport_documents clport_generator clport_harness clport_vendors
+  PUBLIC clport_cases clport_documents clport_generator clport_harness clport_vendors
   PRIVATE nlohmann_json::nlohmann_json)

@@ -1,7 +1,5 @@
 #include "cli/pipeline/sources.hpp"
 
-#include <iostream>
-
 #include "cli/pipeline/raw_strings.hpp"
 #include "support/files.hpp"
 
@@ -35,19 +33,7 @@ bool embeds_kernel(const fs::directory_entry& entry) {
          !programs_in_raw_strings(text).empty();
 }
 
-// One byte more than the limit is enough to refuse.
-std::string read_standard_input() {
-  std::string text(kLargestSource + 1, '\0');
-  std::cin.read(text.data(), static_cast<std::streamsize>(text.size()));
-  text.resize(static_cast<std::size_t>(std::cin.gcount()));
-  return text;
-}
-
 }  // namespace
-
-std::string display_name(const fs::path& file) {
-  return file == kStandardInput ? "<stdin>" : file.string();
-}
 
 std::vector<fs::path> sources_under(const fs::path& folder) {
   std::vector<fs::path> found;
@@ -60,27 +46,6 @@ std::vector<fs::path> sources_under(const fs::path& folder) {
   }
   std::ranges::sort(found);
   return found;
-}
-
-std::string read_source(const fs::path& file) {
-  const std::string name = display_name(file);
-  const auto too_large = [&] {
-    return Error("{} is over the limit of {} MiB", name, kLargestSource >> 20U);
-  };
-  std::error_code ignored;
-  if (fs::is_other(file, ignored))
-    throw Error("{} is not a regular file; '-' reads standard input", name);
-  if (fs::is_regular_file(file, ignored) && fs::file_size(file) > kLargestSource) throw too_large();
-  std::string text = file == kStandardInput ? read_standard_input() : read_file(file);
-  if (text.size() > kLargestSource) throw too_large();
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    throw Error("{} is UTF-16, which no OpenCL compiler reads; save it as UTF-8", name);
-  }
-  // A terminating zero, as in a dumped C string, is harmless.
-  text.erase(text.find_last_not_of('\0') + 1);
-  if (contains(text, '\0'))
-    throw Error("{} is a binary file, or UTF-16: it holds zero bytes", name);
-  return text;
 }
 
 std::vector<std::vector<Fragment>> programs_in(const std::vector<fs::path>& files) {
