@@ -79,6 +79,10 @@ Bytes parse_number(Scalar type, std::string_view text, Overflow overflow) {
   return bytes;
 }
 
+std::uint64_t parse_count(std::string_view text) {
+  return parse_integer(Scalar::kU64, text, Overflow::kRefuse);
+}
+
 std::string number_text(Scalar type, const char* bytes) {
   if (!is_floating(type) && size_of(type) == 8) {
     std::uint64_t bits = 0;

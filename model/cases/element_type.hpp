@@ -27,6 +27,7 @@ enum class Overflow { kRefuse, kWrap };
 
 // Decimal, hexadecimal, nan or inf. Throws Error if it is no number of that type.
 Bytes parse_number(Scalar type, std::string_view text, Overflow overflow = Overflow::kRefuse);
+std::uint64_t parse_count(std::string_view text);
 // The shortest text that parse_number() reads back, but for a NaN's payload.
 std::string number_text(Scalar type, const char* bytes);
 

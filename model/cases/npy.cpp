@@ -40,9 +40,8 @@ NpyArray parse_npy_header(std::string_view head) {
   NpyArray array{type->second, 8 + length_bytes + length,
                  size_of(type->second) * (described[1] == 'c' ? 2 : 1)};
   for (const auto& word : split(npy_value(header, "shape", '(', ')'), ", L")) {
-    std::uint64_t extent = 0;
-    std::memcpy(&extent, parse_number(Scalar::kU64, word).data(), sizeof extent);
-    if (__builtin_mul_overflow(array.bytes, extent, &array.bytes)) throw Error("it is too large");
+    if (__builtin_mul_overflow(array.bytes, parse_count(word), &array.bytes))
+      throw Error("it is too large");
   }
   return array;
 }

@@ -59,8 +59,7 @@ std::string read_source(const fs::path& file) {
   return text;
 }
 
-Program program_in(const fs::path& file, std::string options) {
-  std::string source = read_source(file);
+Program program_from(std::string source, const fs::path& file, std::string options) {
   if (source.starts_with(kByteOrderMark)) source.erase(0, kByteOrderMark.size());
   const std::string own_folder = "-I " + option_word(file.parent_path());
   if (includes_a_neighbour(file, source) && !mentions(options + " ", own_folder + " ")) {

@@ -16,7 +16,10 @@ std::string display_name(const std::filesystem::path& file);
 std::string read_source(const std::filesystem::path& file);
 
 // A driver gets only the text, so the file's own folder is added to the options if it needs that.
-Program program_in(const std::filesystem::path& file, std::string options);
+Program program_from(std::string source, const std::filesystem::path& file, std::string options);
+inline Program program_in(const std::filesystem::path& file, std::string options) {
+  return program_from(read_source(file), file, std::move(options));
+}
 
 // The options with each -I folder replaced.
 std::string with_include_folders(

@@ -1,7 +1,6 @@
 #include "model/cases/value_reader.hpp"
 
 #include <cmath>
-#include <cstring>
 
 #include "model/cases/image_format.hpp"
 #include "model/cases/npy.hpp"
@@ -53,8 +52,7 @@ Seeded seeded_in(const Toml& table, Scalar type, std::uint64_t seed) {
                 flag_in(table, "whole")};
   if (const auto given = table.find("seed")) {
     const std::string text = given->scalar();
-    const Bytes bits = placed_at(*given, [&] { return parse_number(Scalar::kU64, text); });
-    std::memcpy(&seeded.seed, bits.data(), sizeof seeded.seed);
+    seeded.seed = placed_at(*given, [&] { return parse_count(text); });
   }
   for (const auto& [key, limit] : {std::pair{"low", &seeded.low}, {"high", &seeded.high}}) {
     const auto given = table.find(key);
