@@ -1,18 +1,16 @@
 #include "harness/devices.hpp"
 
-#include <cstdlib>
 #include <future>
 #include <optional>
 
-#include "support/files.hpp"
+#include "harness/drivers.hpp"
+#include "harness/remote.hpp"
 
 namespace clport {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kSystemVendors = "/etc/OpenCL/vendors";
-constexpr const char* kNvidiaDriver = "libnvidia-opencl.so.1";
 constexpr std::string_view kPocl = "pocl";
 
 // Software devices go by their driver's name, which is the same on every machine.
@@ -20,14 +18,17 @@ struct SoftwareDriver {
   std::string_view platform;  // Part of the platform's name.
   std::string_view name;
   DeviceKind kind;
+  double operations_per_second = kSlowestCpu;
 };
 constexpr SoftwareDriver kSoftwareDrivers[] = {
     {"Portable Computing Language", kPocl, DeviceKind::kCpu},
-    {"Oclgrind", "oclgrind", DeviceKind::kEmulator},
+    {"Oclgrind", "oclgrind", DeviceKind::kEmulator, 2e4},
+    {"clport", "sanitizer", DeviceKind::kEmulator, 2e6},
     {"rusticl", "rusticl", DeviceKind::kCpu},
     {"Intel", "intel-cpu", DeviceKind::kCpu}};
 
-void give_name(DeviceRecord& record) {
+void identify(Device& device) {
+  DeviceRecord& record = device.description.record;
   record.name = record.model;
   if (is_hardware(record.kind) && !mentions(record.model, "llvmpipe")) return;
   record.kind = DeviceKind::kCpu;
@@ -35,52 +36,63 @@ void give_name(DeviceRecord& record) {
     if (!mentions(record.platform, driver.platform)) continue;
     record.name = driver.name;
     record.kind = driver.kind;
+    device.operations_per_second = driver.operations_per_second;
   }
 }
 
-// The driver libraries that a folder of .icd files, an .icd file or a library's own name stands
-// for.
-Strings drivers_named_by(const fs::path& path) {
-  if (lower_case(path.extension().string()) == ".icd") {
-    return {std::string(trim(read_file(path)))};
-  }
-  if (!fs::is_directory(path)) return {path.string()};
-  Strings drivers;
-  for (const auto& entry : fs::directory_iterator(path)) {
-    if (entry.path().extension() != ".icd" || !entry.exists()) continue;
-    drivers.push_back(drivers_named_by(entry.path()).front());
-  }
-  std::ranges::sort(drivers);
-  return drivers;
-}
-
-std::string environment_value(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-DeviceList probe_drivers(const Strings& drivers, const fs::path& worker) {
+// Adds what these workers offer. The last word of each command is its driver.
+void probe(const std::vector<Strings>& commands, DeviceList& list) {
   std::vector<std::future<Greeting>> probes;
-  for (const auto& driver : drivers) {
-    probes.push_back(std::async(std::launch::async, probe_worker, Strings{worker, driver}));
+  probes.reserve(commands.size());
+  for (const Strings& command : commands) {
+    probes.push_back(std::async(std::launch::async, probe_worker, command));
   }
-  DeviceList list;
-  for (std::size_t driver = 0; driver < drivers.size(); ++driver) {
-    Greeting greeting = probes[driver].get();
-    if (!greeting.problem.empty()) {
-      list.problems.push_back(fmt::format("{}: {}", drivers[driver], greeting.problem));
+  for (std::size_t at = 0; at < commands.size(); ++at) {
+    const Greeting greeting = probes[at].get();
+    const std::string& driver = commands[at].back();
+    const bool was_a_guess =
+        driver.ends_with(kNvidiaDriver) && mentions(greeting.problem, "cannot open");
+    const std::string problem = fmt::format("{}: {}", driver, greeting.problem);
+    if (!greeting.problem.empty() && !was_a_guess && !contains(list.problems, problem)) {
+      list.problems.push_back(problem);
     }
+    if (greeting.problem.empty()) std::erase(list.problems, driver + ": it offers no device");
     const std::size_t earlier = list.devices.size();
     for (std::size_t index = 0; index < greeting.devices.size(); ++index) {
-      DeviceRecord& record = greeting.devices[index].record;
-      give_name(record);
+      Device device{greeting.devices[index], commands[at], index};
+      identify(device);
       // One driver can be registered under two file names.
-      const auto same = [&](const Device& known) { return known.description.record == record; };
+      const auto same = [&](const Device& known) {
+        return known.description.record == device.description.record;
+      };
       if (std::ranges::any_of(std::span(list.devices).first(earlier), same)) continue;
-      list.devices.push_back({greeting.devices[index], {worker, drivers[driver]}, index});
+      list.devices.push_back(std::move(device));
     }
   }
-  return list;
+}
+
+std::vector<Strings> commands_for(const Strings& drivers, const fs::path& worker) {
+  std::vector<Strings> commands;
+  for (const auto& driver : drivers) commands.push_back({worker, driver});
+  return commands;
+}
+
+std::vector<Strings> usual_workers(const fs::path& worker) {
+  std::vector<Strings> commands = commands_for(registered_drivers(), worker);
+  const fs::path sanitizer = worker.parent_path() / "clport-sanitizer";
+  if (fs::exists(sanitizer)) commands.push_back({sanitizer});
+  return commands;
+}
+
+// These are slow to ask, and no default device is among them.
+std::vector<Strings> further_workers(const fs::path& worker) {
+  std::vector<Strings> commands = commands_for(unregistered_drivers(), worker);
+  for (const auto& driver : registered_drivers()) {
+    // In a process of its own, because the variable also hides the GPUs that Mesa enables unasked.
+    if (mentions(driver, "Rusticl"))
+      commands.push_back({"env", "RUSTICL_ENABLE=llvmpipe", worker, driver});
+  }
+  return commands;
 }
 
 // Results are keyed by device name, so twins are numbered.
@@ -106,14 +118,19 @@ std::vector<Device> default_devices(const std::vector<Device>& present) {
   return devices.empty() ? present : devices;
 }
 
-std::vector<Device> devices_matching(const std::string& selector,
-                                     const std::vector<Device>& present) {
+std::vector<Device> devices_named(const std::string& selector, const std::vector<Device>& present) {
   const std::string wanted = lower_case(selector);
-  if (wanted == "all") return present;
-  auto found = devices_where(present, [&](const Device& device) {
+  return devices_where(present, [&](const Device& device) {
     if (wanted == "gpu") return device.description.record.kind == DeviceKind::kGpu;
     return lower_case(device.name()) == wanted;
   });
+}
+
+std::vector<Device> devices_matching(const std::string& selector,
+                                     const std::vector<Device>& present, std::string_view machine) {
+  const std::string wanted = lower_case(selector);
+  if (wanted == "all") return present;
+  auto found = devices_named(selector, present);
   if (found.empty() && wanted != "gpu") {
     found = devices_where(present, [&](const Device& device) {
       const DeviceRecord& record = device.description.record;
@@ -123,55 +140,99 @@ std::vector<Device> devices_matching(const std::string& selector,
   if (!found.empty()) return found;
   Strings names;
   for (const Device& device : present) names.push_back(device.name());
-  throw Error("no device matches '{}'; this machine has {}", selector, join(names));
+  throw Error("no device matches '{}'; {} has {}", selector, machine, join(names));
 }
 
-std::vector<Device> devices_at_path(const std::string& path, const fs::path& worker) {
-  DeviceList list = probe_drivers(drivers_named_by(path), worker);
+std::vector<Device> devices_at(const std::string& place, const std::vector<Strings>& commands) {
+  DeviceList list;
+  probe(commands, list);
   if (list.devices.empty()) {
-    throw Error("no OpenCL device at {}: {}", path,
+    throw Error("no OpenCL device at {}: {}", place,
                 list.problems.empty() ? "it holds no .icd file" : join(list.problems, "; "));
   }
-  for (Device& device : list.devices) device.selector = path;
   return list.devices;
 }
 
-}  // namespace
-
-DeviceList find_devices(const fs::path& worker) {
-  const std::string chosen = environment_value("OCL_ICD_VENDORS");
-  Strings drivers = split(environment_value("OCL_ICD_FILENAMES"), ":");
-  fs::path vendors = chosen.empty() ? kSystemVendors : chosen;
-  if (vendors.extension() == ".icd" && !fs::exists(vendors)) vendors = kSystemVendors / vendors;
-  if (!chosen.empty() || fs::exists(vendors)) {
-    std::ranges::copy(drivers_named_by(vendors), std::back_inserter(drivers));
-  }
-  const bool guess_nvidia = chosen.empty() && !contains(drivers, kNvidiaDriver);
-  if (guess_nvidia) drivers.emplace_back(kNvidiaDriver);
-
-  DeviceList list = probe_drivers(drivers, worker);
-  std::erase_if(list.problems, [&](const std::string& problem) {
-    return guess_nvidia && problem.starts_with(kNvidiaDriver) && mentions(problem, "cannot open");
-  });
-  if (list.devices.empty()) {
-    throw Error("no OpenCL device found; install pocl (package pocl-opencl-icd){}",
-                list.problems.empty() ? "" : fmt::format(" [{}]", join(list.problems, "; ")));
-  }
-  std::ranges::stable_partition(list.devices,
-                                [](const Device& one) { return one.name() == kPocl; });
-  make_names_unique(list.devices);
-  return list;
+std::vector<Device> devices_at_path(const std::string& path, const fs::path& worker) {
+  std::vector<Device> devices = devices_at(path, commands_for(drivers_named_by(path), worker));
+  for (Device& device : devices) device.selector = path;
+  return devices;
 }
 
+std::vector<Device> devices_of_remote(const Remote& remote) {
+  std::vector<Strings> commands;
+  for (const auto& driver : remote.drivers()) commands.push_back(remote.command(driver));
+  std::vector<Device> present = devices_at(remote.address, commands);
+  make_names_unique(present);
+  auto devices =
+      remote.device.empty()
+          ? devices_where(
+                present, [](const Device& one) { return is_hardware(one.description.record.kind); })
+          : devices_matching(remote.device, present, remote.host);
+  if (devices.empty()) devices = default_devices(present);
+  for (Device& device : devices) {
+    device.is_remote = true;
+    device.selector = fmt::format("{}#{}", remote.address, device.name());
+    device.description.record.name += "@" + remote.host;
+  }
+  return devices;
+}
+
+// This machine's devices, sought no further than the selectors need.
+class LocalDevices {
+ public:
+  explicit LocalDevices(fs::path worker) : worker_(std::move(worker)) {
+    probe(usual_workers(worker_), found_);
+  }
+
+  DeviceList all() {
+    if (!std::exchange(sought_everywhere_, true)) probe(further_workers(worker_), found_);
+    if (found_.devices.empty()) {
+      throw Error("no OpenCL device found; install pocl (package pocl-opencl-icd){}",
+                  found_.problems.empty() ? "" : fmt::format(" [{}]", join(found_.problems, "; ")));
+    }
+    return {so_far(), found_.problems};
+  }
+
+  std::vector<Device> defaults() {
+    return default_devices(found_.devices.empty() ? all().devices : so_far());
+  }
+
+  std::vector<Device> matching(const std::string& selector) {
+    auto named = devices_named(selector, so_far());
+    return named.empty() ? devices_matching(selector, all().devices, "this machine") : named;
+  }
+
+ private:
+  std::vector<Device> so_far() const {
+    std::vector<Device> devices = found_.devices;
+    std::ranges::stable_partition(devices, [](const Device& one) { return one.name() == kPocl; });
+    make_names_unique(devices);
+    return devices;
+  }
+
+  fs::path worker_;
+  DeviceList found_;
+  bool sought_everywhere_ = false;
+};
+
+}  // namespace
+
+DeviceList find_devices(const fs::path& worker) { return LocalDevices(worker).all(); }
+
 std::vector<Device> select_devices(const Strings& selectors, const fs::path& worker) {
-  if (selectors.empty()) return default_devices(find_devices(worker).devices);
-  std::optional<std::vector<Device>> present;
+  if (selectors.empty()) return LocalDevices(worker).defaults();
+  std::optional<LocalDevices> local;
+  const auto devices_for = [&](const std::string& selector) {
+    if (const auto remote = Remote::parse(selector)) return devices_of_remote(*remote);
+    if (mentions(selector, "/") || matches_any({"*.icd", "*.so*"}, selector))
+      return devices_at_path(selector, worker);
+    if (!local) local.emplace(worker);
+    return local->matching(selector);
+  };
   std::vector<Device> selected;
   for (const auto& selector : selectors) {
-    const bool is_path = mentions(selector, "/") || matches_any({"*.icd", "*.so*"}, selector);
-    if (!is_path && !present) present = find_devices(worker).devices;
-    for (Device& device :
-         is_path ? devices_at_path(selector, worker) : devices_matching(selector, *present)) {
+    for (Device& device : devices_for(selector)) {
       const auto same = [&](const Device& known) {
         return known.worker_command == device.worker_command && known.index == device.index;
       };

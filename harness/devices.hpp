@@ -13,13 +13,13 @@ struct DeviceList {
   Strings problems;  // Installed drivers that gave no device, each with the reason.
 };
 
-// Asks every driver that the ICD loader would load, and NVIDIA's if it has no .icd file, each in a
-// process of its own. Throws if there is no device at all.
+// Asks every driver of this machine, each in a process of its own. Throws if there is no device at
+// all.
 DeviceList find_devices(const std::filesystem::path& worker);
 
-// A selector is a device's name or part of it, `gpu`, `all`, or the path of an .icd file or driver
-// library. With none: pocl and all hardware, or else whatever there is. Throws if one finds
-// nothing.
+// A selector is a device's name or part of it, `gpu`, `all`, a remote address, or the path of an
+// .icd file or driver library. With none: pocl and all hardware, or else whatever there is. Throws
+// if one finds nothing.
 std::vector<Device> select_devices(const Strings& selectors, const std::filesystem::path& worker);
 
 }  // namespace clport

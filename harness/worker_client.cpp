@@ -9,6 +9,13 @@ Greeting await_greeting(const Process& process) {
   return decode_greeting(process.channel().receive(deadline_after(kSecondsToStart)));
 }
 
+// Oclgrind misreads some optimised code, and then raises a false alarm, gives up or crashes.
+bool deserves_retry(const Device& device, const Execution& execution) {
+  return mentions(device.description.record.platform, "Oclgrind") && execution.failure &&
+         contains(std::array{Verdict::kFault, Verdict::kSkipped, Verdict::kCrashed},
+                  *execution.failure);
+}
+
 }  // namespace
 
 Greeting probe_worker(const Strings& command) {
@@ -22,10 +29,12 @@ Greeting probe_worker(const Strings& command) {
                 fmt::format("its worker {}{}", ending, lines.empty() ? "" : ": " + lines.back())};
   } catch (const ChannelTimeout&) {
     return {.problem = fmt::format("it did not answer within {} s", kSecondsToStart)};
+  } catch (const Error& error) {
+    return {.problem = error.what()};
   }
 }
 
-Executed WorkerClient::exchange(const Workload& workload, double seconds) {
+Executed WorkerClient::exchange(const Job& job, double seconds) {
   if (!process_) {
     process_ = std::make_unique<Process>(device_.worker_command);
     const Greeting greeting = await_greeting(*process_);
@@ -35,25 +44,28 @@ Executed WorkerClient::exchange(const Workload& workload, double seconds) {
       return {{Verdict::kCrashed, "the device is no longer offered", greeting.problem}};
     }
   }
-  const Bytes job = encode(Job{.device = device_.index, .workload = workload});
+  const Bytes frame = encode(job);
   const Channel channel = process_->channel();
   const Deadline deadline = deadline_after(seconds);
-  channel.send(job, deadline);
+  channel.send(frame, deadline);
   Executed executed{decode_execution(channel.receive(deadline))};
   if (executed.execution.failure) return executed;
-  for (const Read& read : workload.reads()) {
+  for (const Read& read : job.workload.reads()) {
     executed.outputs.push_back(channel.receive(deadline));
     if (executed.outputs.back().size() != read.range.size) throw ChannelClosed();
   }
   return executed;
 }
 
-Executed WorkerClient::run(const Workload& workload, double seconds) {
+Executed WorkerClient::attempt(const Job& job, double seconds) {
   Executed executed;
   try {
-    executed = exchange(workload, seconds);
+    executed = exchange(job, seconds);
   } catch (const ChannelClosed&) {
-    executed.execution = {Verdict::kCrashed, "the driver's process " + process_->stop()};
+    const std::string_view what =
+        device_.is_remote ? "the link dropped, or the remote driver crashed: the command"
+                          : "the driver's process";
+    executed.execution = {Verdict::kCrashed, fmt::format("{} {}", what, process_->stop())};
   } catch (const ChannelTimeout&) {
     executed.execution = {Verdict::kTimedOut, fmt::format("no answer within {:g} s", seconds)};
   }
@@ -62,6 +74,21 @@ Executed WorkerClient::run(const Workload& workload, double seconds) {
   if (execution.failure && execution.log.empty()) execution.log = messages;
   if (execution.failure && execution.failure != Verdict::kBuildFailed) restart();
   return executed;
+}
+
+Executed WorkerClient::run(Job job, double seconds) {
+  job.device = device_.index;
+  Executed first = attempt(job, seconds);
+  if (!deserves_retry(device_, first.execution)) return first;
+  for (Program& program : job.workload.programs) program.options += " -cl-opt-disable";
+  Executed second = attempt(job, seconds);
+  // Unoptimised, it has false alarms of another kind, and may not build.
+  const Execution& retried = second.execution;
+  const bool is_unchanged = first.execution.failure == Verdict::kFault && retried.failure;
+  if (!is_unchanged && (!retried.failure || retried.failure == Verdict::kFault)) return second;
+  if (first.execution.failure == Verdict::kCrashed)
+    first.execution.reason += ", and it fails unoptimised too";
+  return first;
 }
 
 }  // namespace clport

@@ -9,12 +9,16 @@
 
 namespace clport {
 
+inline constexpr double kSlowestCpu = 2e8;  // Operations per second.
+
 // How to reach a device, and what it said about itself.
 struct Device {
   DeviceDescription description;
   Strings worker_command;
   std::size_t index = 0;  // Among that worker's devices.
   std::string selector;   // What --device takes to pick it again.
+  bool is_remote = false;
+  double operations_per_second = kSlowestCpu;  // At the least; for the default deadline.
 
   const std::string& name() const { return description.record.name; }
 };
@@ -33,13 +37,17 @@ class WorkerClient {
  public:
   explicit WorkerClient(const Device& device) : device_(device) {}
 
-  Executed run(const Workload& workload, double seconds);
+  Executed run(const Workload& workload, double seconds) {
+    return run(Job{.workload = workload}, seconds);
+  }
+  Executed run(Job job, double seconds);
 
   // After a suspect run: a stray write may bring a driver down much later.
   void restart() { process_.reset(); }
 
  private:
-  Executed exchange(const Workload& workload, double seconds);
+  Executed exchange(const Job& job, double seconds);
+  Executed attempt(const Job& job, double seconds);
 
   const Device& device_;
   std::unique_ptr<Process> process_;

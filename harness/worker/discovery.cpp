@@ -24,6 +24,14 @@ std::vector<cl_platform_id> platforms_owned_by(void* library) {
   return platforms;
 }
 
+void* load_driver(const std::string& driver) {
+  setenv("OCL_ICD_VENDORS", driver.c_str(), 1);    // ocl-icd
+  setenv("OCL_ICD_FILENAMES", driver.c_str(), 1);  // Khronos's loader, and CUDA's
+  void* library = dlopen(driver.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (library == nullptr) throw Error("{}", dlerror());
+  return library;
+}
+
 // The version in "OpenCL C 1.2 vendor text", or 0.
 LanguageVersion version_in(std::string_view text) {
   for (const auto& word : split(text, " ")) {
@@ -77,17 +85,15 @@ DeviceKind kind_of(const cl::Device& device) {
 }  // namespace
 
 std::vector<cl::Device> devices_of_driver(const std::string& driver) {
-  setenv("OCL_ICD_VENDORS", driver.c_str(), 1);    // ocl-icd
-  setenv("OCL_ICD_FILENAMES", driver.c_str(), 1);  // Khronos's loader, and CUDA's
-  void* library = dlopen(driver.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (library == nullptr) throw Error("{}", dlerror());
+  void* library = driver == kWhateverIsLinked ? nullptr : load_driver(driver);
   std::vector<cl::Platform> offered;
   cl::Platform::get(&offered);
-  const auto owned = platforms_owned_by(library);
+  const auto owned =
+      library == nullptr ? std::vector<cl_platform_id>{} : platforms_owned_by(library);
 
   std::vector<cl::Device> devices;
   for (const cl::Platform& platform : offered) {
-    if (!contains(owned, platform())) continue;
+    if (library != nullptr && !contains(owned, platform())) continue;
     std::vector<cl::Device> found;
     platform.getDevices(CL_DEVICE_TYPE_ALL, &found);
     for (const cl::Device& device : found) {

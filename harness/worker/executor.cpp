@@ -38,10 +38,11 @@ void add_usage(cl::Program& program, const cl::Device& device, std::vector<Kerne
 class Submission {
  public:
   Submission(const cl::Context& context, const cl::Device& device, const Workload& workload,
-             const std::vector<cl::Program>& programs, std::vector<Bytes>& outputs)
+             const std::vector<cl::Program>& programs, Guarding guarding,
+             std::vector<Bytes>& outputs)
       : context_(context),
         workload_(workload),
-        memory_(context, device, cl::CommandQueue(context, device), workload.memories),
+        memory_(context, device, cl::CommandQueue(context, device), workload.memories, guarding),
         events_(workload.commands.size()),
         outputs_(outputs) {
     for (const Queue& queue : workload.queues) {
@@ -94,6 +95,7 @@ class Submission {
         queue.enqueueWriteBuffer(memory_.buffer(action.memory), CL_FALSE, action.offset,
                                  bytes.size(), bytes.data(), &events, &done);
       }
+      memory_.after_transfer(action.memory, queue);
     };
     const auto copy = [&](const Copy& action) {
       if (const auto region = memory_.region(action.from)) {
@@ -103,6 +105,7 @@ class Submission {
         queue.enqueueCopyBuffer(memory_.buffer(action.from), memory_.buffer(action.to),
                                 action.from_offset, action.to_offset, action.size, &events, &done);
       }
+      memory_.after_transfer(action.to, queue);
     };
     const auto launch = [&](const Launch& action) {
       queue.enqueueNDRangeKernel(kernels_.at(action.kernel), range_of(action.offset),
@@ -215,7 +218,7 @@ Execution Executor::run(const Workload& workload, std::vector<Bytes>& outputs) {
       for (cl::Program& program : programs) add_usage(program, device_, built.usage);
       return built;
     }
-    return Submission(context_, device_, workload, programs, outputs).run();
+    return Submission(context_, device_, workload, programs, guarding_, outputs).run();
   } catch (const cl::Error& error) {
     return {Verdict::kLaunchFailed, describe(error)};
   }

@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "harness/worker/opencl.hpp"
+#include "harness/worker/memory.hpp"
 #include "model/worker_messages.hpp"
 
 namespace clport {
@@ -11,7 +11,8 @@ namespace clport {
 // Runs workloads on one device, and keeps the programs that it built last.
 class Executor {
  public:
-  explicit Executor(const cl::Device& device) : device_(device), context_(device) {}
+  Executor(const cl::Device& device, Guarding guarding)
+      : device_(device), context_(device), guarding_(guarding) {}
 
   // Fills `outputs` with what each Read gave.
   Execution run(const Workload& workload, std::vector<Bytes>& outputs);
@@ -27,6 +28,7 @@ class Executor {
 
   cl::Device device_;
   cl::Context context_;
+  Guarding guarding_;
   std::deque<Build> builds_;
 };
 

@@ -1,24 +1,34 @@
 // clport-worker DRIVER: runs workloads on the devices of one OpenCL driver library. It speaks the
 // protocol of model/worker_messages.hpp on standard input and output.
+// clport-worker --drivers: sends one frame, with a line for each DRIVER of this machine.
 
+#include <poll.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <map>
+#include <thread>
 
+#include "harness/drivers.hpp"
 #include "harness/worker/discovery.hpp"
 #include "harness/worker/errors.hpp"
 #include "harness/worker/executor.hpp"
+#include "harness/worker/oclgrind.hpp"
 #include "support/process.hpp"
 
 namespace clport {
 namespace {
 
-std::vector<cl::Device> greet(const Channel& channel, const std::string& driver) {
+std::vector<cl::Device> greet(const Channel& channel, const std::string& driver,
+                              bool checks_accesses) {
   Greeting greeting;
   std::vector<cl::Device> devices;
   try {
     devices = devices_of_driver(driver);
-    for (const cl::Device& device : devices) greeting.devices.push_back(describe(device));
+    for (const cl::Device& device : devices) {
+      greeting.devices.push_back(describe(device));
+      greeting.devices.back().checks_accesses = checks_accesses;
+    }
     if (devices.empty()) greeting.problem = "it offers no device";
   } catch (const cl::Error& error) {
     const bool absent = error.err() == CL_PLATFORM_NOT_FOUND_KHR;
@@ -30,12 +40,41 @@ std::vector<cl::Device> greet(const Channel& channel, const std::string& driver)
   return devices;
 }
 
-[[noreturn]] void serve(const Channel& channel, const std::vector<cl::Device>& devices) {
+// Behind ssh or adb, no signal comes when the harness gives up on a kernel that never ends.
+void exit_when_input_closes() {
+  std::thread([] {
+    for (pollfd input{.fd = STDIN_FILENO, .events = POLLRDHUP}; poll(&input, 1, -1) < 1;) {
+    }
+    _exit(0);
+  }).detach();
+}
+
+// A board's libOpenCL is often the driver itself, with no .icd file.
+Strings drivers_here() {
+  Strings drivers = registered_drivers();
+  if (drivers == Strings{kNvidiaDriver}) drivers.emplace_back(kWhateverIsLinked);
+  std::ranges::move(unregistered_drivers(), std::back_inserter(drivers));
+  return drivers;
+}
+
+[[noreturn]] void serve(const Channel& channel, const std::string& driver) {
+  std::optional<OclgrindLog> oclgrind;
+  if (OclgrindLog::is_for(driver)) oclgrind.emplace();
+  const std::vector<cl::Device> devices = greet(channel, driver, oclgrind.has_value());
+  exit_when_input_closes();
   for (std::map<std::size_t, Executor> executors;;) {
     const Job job = decode_job(channel.receive());
-    Executor& executor = executors.try_emplace(job.device, devices.at(job.device)).first->second;
+    Executor& executor = executors
+                             .try_emplace(job.device, devices.at(job.device),
+                                          oclgrind ? Guarding::kByTheDevice : Guarding::kZones)
+                             .first->second;
     std::vector<Bytes> outputs;
-    const Execution execution = executor.run(job.workload, outputs);
+    Execution execution = executor.run(job.workload, outputs);
+    if (oclgrind) {
+      // What it knows of a freed buffer would be taken for the next one's, until the context goes.
+      executors.clear();
+      oclgrind->judge(job.workload, execution);
+    }
     channel.send(encode(execution));
     if (execution.failure) continue;
     for (const Bytes& output : outputs) channel.send(output);
@@ -46,7 +85,9 @@ std::vector<cl::Device> greet(const Channel& channel, const std::string& driver)
 }  // namespace clport
 
 int main(int argc, char** argv) {
-  if (argc != 2 || argv[1][0] == '-') {
+  const std::string driver = argc == 2 ? argv[1] : "";
+  const bool lists_drivers = driver == "--drivers";
+  if (driver.empty() || (driver.starts_with('-') && !lists_drivers)) {
     fmt::print(stderr, "usage: clport-worker DRIVER-LIBRARY (clport starts this program itself)\n");
     return 2;
   }
@@ -55,7 +96,9 @@ int main(int argc, char** argv) {
   setrlimit(RLIMIT_CORE, &no_core_files);
   try {
     const auto channel = clport::Channel::over_standard_streams();
-    clport::serve(channel, clport::greet(channel, argv[1]));
+    if (!lists_drivers) clport::serve(channel, driver);
+    channel.send(clport::join(clport::drivers_here(), "\n"));
+    return 0;
   } catch (const clport::ChannelClosed&) {
     return 0;
   } catch (const cl::Error& error) {

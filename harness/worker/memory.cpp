@@ -22,11 +22,14 @@ cl::Buffer part_of(cl::Buffer& allocation, std::uint64_t origin, const Memory& m
 }  // namespace
 
 DeviceMemory::DeviceMemory(const cl::Context& context, const cl::Device& device,
-                           cl::CommandQueue queue, const std::vector<Memory>& memories)
+                           cl::CommandQueue queue, const std::vector<Memory>& memories,
+                           Guarding guarding)
     : queue_(std::move(queue)),
       memories_(memories),
-      guard_size_(std::max<std::uint64_t>(kSmallestGuard,
-                                          device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8)) {
+      guard_size_(guarding == Guarding::kByTheDevice
+                      ? 0
+                      : std::max<std::uint64_t>(
+                            kSmallestGuard, device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8)) {
   for (std::size_t index = 0; index < memories.size(); ++index) {
     objects_.push_back(create(context, index));
   }
@@ -43,6 +46,15 @@ DeviceMemory::Objects DeviceMemory::create(const cl::Context& context, std::size
     return {.image = cl::Image2D(context, flags_of(memory.access) | CL_MEM_COPY_HOST_PTR,
                                  {image->channel_order, image->channel_type}, image->width,
                                  image->height, 0, bytes.data())};
+  }
+  if (guard_size_ == 0) {
+    // Memory that Oclgrind is lent holds our poison, and yet counts as uninitialised.
+    const bool is_blank = std::holds_alternative<Unwritten>(memory.contents.recipe);
+    Bytes& kept = host_memory_.emplace_back(std::move(bytes));
+    const cl::Buffer buffer(
+        context, flags_of(memory.access) | (is_blank ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR),
+        kept.size(), kept.data());
+    return {.allocation = buffer, .buffer = buffer};
   }
   const Bytes guard = guard_bytes(index);
   cl::Buffer allocation(context, CL_MEM_READ_WRITE, bytes.size() + 2 * guard_size_);
@@ -74,8 +86,17 @@ std::optional<cl::array<cl::size_type, 3>> DeviceMemory::region(std::size_t memo
   return cl::array<cl::size_type, 3>{shape->width, shape->height, 1};
 }
 
+void DeviceMemory::after_transfer(std::size_t memory, const cl::CommandQueue& queue) const {
+  if (guard_size_ != 0 || region(memory)) return;
+  if (const auto* part = std::get_if<SubBuffer>(&memories_[memory].kind)) memory = part->parent;
+  Bytes whole(memories_[memory].contents.size, '\0');
+  queue.finish();
+  queue.enqueueReadBuffer(buffer(memory), CL_TRUE, 0, whole.size(), whole.data());
+  queue.enqueueWriteBuffer(buffer(memory), CL_TRUE, 0, whole.size(), whole.data());
+}
+
 std::optional<std::string> DeviceMemory::damaged_guard() const {
-  for (std::size_t index = 0; index < objects_.size(); ++index) {
+  for (std::size_t index = 0; index < objects_.size() && guard_size_ != 0; ++index) {
     if (objects_[index].allocation() == nullptr) continue;
     const Memory& memory = memories_[index];
     const Bytes guard = guard_bytes(index);

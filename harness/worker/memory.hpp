@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,17 +10,25 @@
 
 namespace clport {
 
-// A workload's memory on a device. Each buffer lies between two guard zones of one allocation.
+// Either each buffer lies between two guard zones of one allocation, or the device itself checks
+// accesses, which guard zones would hide from it.
+enum class Guarding { kZones, kByTheDevice };
+
+// A workload's memory on a device.
 class DeviceMemory {
  public:
   DeviceMemory(const cl::Context& context, const cl::Device& device, cl::CommandQueue queue,
-               const std::vector<Memory>& memories);
+               const std::vector<Memory>& memories, Guarding guarding);
 
   const cl::Memory& object(std::size_t memory) const;
   const cl::Buffer& buffer(std::size_t memory) const { return objects_.at(memory).buffer; }
   const cl::Image2D& image(std::size_t memory) const { return objects_.at(memory).image; }
   // The size of an image; nothing for a buffer.
   std::optional<cl::array<cl::size_type, 3>> region(std::size_t memory) const;
+
+  // Call it after a transfer into the memory. Oclgrind takes the rest of a buffer for uninitialised
+  // when a part is written, so there the whole is written again.
+  void after_transfer(std::size_t memory, const cl::CommandQueue& queue) const;
 
   // Says which guard zone was written to, if any was.
   std::optional<std::string> damaged_guard() const;
@@ -36,7 +45,8 @@ class DeviceMemory {
 
   cl::CommandQueue queue_;
   const std::vector<Memory>& memories_;
-  std::uint64_t guard_size_;
+  std::uint64_t guard_size_;  // 0 for none.
+  std::deque<Bytes> host_memory_;
   std::vector<Objects> objects_;
 };
 

@@ -84,6 +84,7 @@ std::map<std::string, std::string> properties_of(const cl::Device& device) {
   std::map<std::string, std::string> properties{
       {"CL_PLATFORM_NAME", as_text(platform.getInfo<CL_PLATFORM_NAME>())},
       {"CL_PLATFORM_VENDOR", as_text(platform.getInfo<CL_PLATFORM_VENDOR>())},
+      {"CL_PLATFORM_EXTENSIONS", as_text(platform.getInfo<CL_PLATFORM_EXTENSIONS>())},
       {"CL_PLATFORM_VERSION", as_text(platform.getInfo<CL_PLATFORM_VERSION>())}};
   for (const DeviceQuery& query : kDeviceQueries) {
     // Some drivers abort on a query of another version or vendor.
