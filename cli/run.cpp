@@ -68,6 +68,8 @@ void add_run_command(CLI::App& app, int& status) {
       ->type_name("N");
   command.add_option("--inject", options.inject, "Run the cases that this fault touches, with it")
       ->type_name("FAULT");
+  command.add_flag("--stress", options.stress,
+                   "Rerun each case under behaviour that real GPUs have, one change at a time");
   command
       .add_option_function<std::string>(
           "--shard", [&options](const std::string& text) { options.shard = parse_shard(text); },

@@ -6,6 +6,6 @@ if(CLPORT_WORKER_ONLY)
 endif()
 
 clport_library(harness
-  SOURCES check_client.cpp devices.cpp diff.cpp elements.cpp judge.cpp oracles.cpp patterns.cpp
-    remote.cpp worker_client.cpp
-  PUBLIC clport_drivers clport_messages)
+  SOURCES check_client.cpp consensus.cpp devices.cpp diff.cpp elements.cpp judge.cpp observed.cpp
+    oracles.cpp patterns.cpp remote.cpp stress/changes.cpp stress/rewriting.cpp worker_client.cpp
+  PUBLIC clport_cases clport_drivers clport_messages)

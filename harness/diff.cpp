@@ -32,31 +32,35 @@ bool within_both_bounds(const Oracle& oracle, const Elements& left, const Elemen
 
 }  // namespace
 
-Comparison diff(const Judge& judge, const JudgedOutputs& first, const JudgedOutputs& second) {
-  Comparison comparison{judge.subject().id, {first.result.device, second.result.device}};
+void count_differences(const Elements& left, const Elements& right, Comparison& comparison) {
+  const bool is_numeric = left.part_bytes() == size_of(left.view().type);
+  comparison.total += left.count();
+  left.for_each([&](std::uint64_t /*element*/, std::uint64_t offset) {
+    if (left.same_bits_at(offset, right)) return;
+    ++comparison.differing;
+    std::optional<double>& largest = comparison.largest_difference;
+    if (!is_numeric || !largest) return;
+    largest = std::max(*largest, distance(left.value_at(offset), right.value_at(offset)));
+    if (!std::isfinite(*largest)) largest.reset();
+  });
+}
+
+Comparison diff(const Judge& judge, const Attempt& first, const Attempt& second) {
+  Comparison comparison{.case_id = judge.subject().id,
+                        .devices = {first.result.device, second.result.device},
+                        .largest_difference = 0};
   // Two results that are each within the bound of the reference are within twice it of each other.
   const bool both_pass = !first.result.mismatch && !second.result.mismatch;
-  double largest = 0;
   for (std::size_t index = 0; index < judge.subject().expectations.size(); ++index) {
-    const Elements left = judge.elements(index, first.outputs);
-    const Elements right = judge.elements(index, second.outputs);
-    const bool is_numeric = left.part_bytes() == size_of(left.view().type);
-    std::uint64_t differing = 0;
-    left.for_each([&](std::uint64_t /*element*/, std::uint64_t offset) {
-      if (left.same_bits_at(offset, right)) return;
-      ++differing;
-      if (is_numeric) {
-        largest = std::max(largest, distance(left.value_at(offset), right.value_at(offset)));
-      }
-    });
-    comparison.total += left.count();
-    comparison.differing += differing;
-    if (both_pass || differing == 0) continue;
+    const Elements left = judge.elements(index, first.outputs.value());
+    const Elements right = judge.elements(index, second.outputs.value());
+    const std::uint64_t differing_before = comparison.differing;
+    count_differences(left, right, comparison);
+    if (both_pass || comparison.differing == differing_before) continue;
     for (const Oracle& oracle : judge.oracles(index)) {
       comparison.agree = comparison.agree && within_both_bounds(oracle, left, right);
     }
   }
-  if (std::isfinite(largest)) comparison.largest_difference = largest;
   return comparison;
 }
 

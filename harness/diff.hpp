@@ -2,16 +2,16 @@
 
 #include <vector>
 
+#include "harness/attempt.hpp"
 #include "harness/judge.hpp"
 
 namespace clport {
 
-struct JudgedOutputs {
-  Result result;
-  std::vector<Bytes> outputs;
-};
+// Adds to the counts and the largest difference.
+void count_differences(const Elements& left, const Elements& right, Comparison& comparison);
 
 // Two devices agree if they differ by no more than the sum of their bounds. Neither is the truth.
-Comparison diff(const Judge& judge, const JudgedOutputs& first, const JudgedOutputs& second);
+// Both attempts must have outputs.
+Comparison diff(const Judge& judge, const Attempt& first, const Attempt& second);
 
 }  // namespace clport

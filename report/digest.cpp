@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "model/case_id.hpp"
+
 namespace clport {
 namespace {
 
@@ -73,9 +75,8 @@ std::string targets_sentence(const Place& place, const Strings& all_targets) {
 
 std::string command_to_see(const Document& document, const Finding& finding) {
   if (!finding.case_id) return {};
-  // Without a colon, the name of an operation would be its suite.
   const std::string& id = *finding.case_id;
-  std::string command = "clport run " + shell_quoted(mentions(id, ":") ? id : id + ":");
+  std::string command = "clport run " + case_argument(id);
   if (!finding.targets.empty()) command += " --target " + shell_quoted(finding.targets.front());
   for (const Run& run : document.runs) {
     if (!run.inject.empty() && contains(run.cases, id)) {
@@ -97,7 +98,14 @@ std::vector<Failure> failures_of(const Document& document) {
                         &result});
   }
   for (const Comparison& comparison : document.comparisons) {
-    if (comparison.agree || broken.contains(comparison.case_id)) continue;
+    // Where devices were judged by one another, their verdicts have said it.
+    const auto says_it = [&](const Failure& failure) {
+      return failure.case_id == comparison.case_id && failure.result != nullptr &&
+             failure.result->judged_against == JudgedAgainst::kOtherDevices;
+    };
+    if (comparison.agree || broken.contains(comparison.case_id) ||
+        std::ranges::any_of(failures, says_it))
+      continue;
     failures.push_back({std::string(kDevicesDisagree),
                         comparison.case_id,
                         {comparison.devices[0], comparison.devices[1]},

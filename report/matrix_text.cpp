@@ -34,13 +34,19 @@ Cell device_cell(const MatrixRow::OnDevice& on_device, bool one_case) {
   return {std::string(name_of(verdict)), ink};
 }
 
+// A generated case's operation, or the folder of a case's file.
+std::string family_of(const std::string& id) {
+  if (mentions(id, ":") || !mentions(id, ".")) return id.substr(0, id.find(':'));
+  return mentions(id, "/") ? id.substr(0, id.rfind('/') + 1) : "./";
+}
+
 std::map<std::string, MatrixRow> matrix_rows(const Document& document, bool by_case) {
   const auto broken = broken_cases(document);
   std::map<std::string, MatrixRow> rows;
   MatrixRow unshown;
   const auto row_of = [&](const std::string& id) -> MatrixRow& {
     if (broken.contains(id)) return unshown;
-    MatrixRow& row = rows[by_case ? id : id.substr(0, id.find(':'))];
+    MatrixRow& row = rows[by_case ? id : family_of(id)];
     row.cases.insert(id);
     return row;
   };

@@ -63,6 +63,13 @@ std::string differences_text(const Document& document, const TextStyle& style) {
     text += fmt::format("    largest difference {:.3g}, in {}\n", *pair.widest->largest_difference,
                         one_line(pair.widest->case_id));
   }
+  // The cases of a recording are numbered in the order of its launches.
+  const auto first = std::ranges::find_if(
+      document.comparisons, [](const Comparison& one) { return !one.kernel.empty(); });
+  if (first != document.comparisons.end()) {
+    text += fmt::format("  the first kernel to diverge is '{}', in {}\n", one_line(first->kernel),
+                        one_line(first->case_id));
+  }
   return text;
 }
 
@@ -102,6 +109,16 @@ std::string totals_text(const Document& document, const std::vector<Place>& plac
     text += fmt::format(
         "  {}: {}\n", one_line(summary.device.name),
         painted(summary.tally.text(), summary.tally.failed > 0 ? Ink::kBad : Ink::kPlain, style));
+  }
+  const auto is_unjudged = [](const Result& result) {
+    return result.verdict == Verdict::kPass && result.judged_against == JudgedAgainst::kNothing;
+  };
+  if (const auto unjudged = std::ranges::count_if(document.results, is_unjudged); unjudged > 0) {
+    text += painted(fmt::format("  {} of the passes had nothing to be compared with: no expected "
+                                "values, and no second device",
+                                unjudged),
+                    Ink::kWarning, style) +
+            "\n";
   }
   if (const auto& incidents = document.incidents; !incidents.empty()) {
     text += fmt::format("  {} of {} caught, {} pass when fixed\n",

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "cli/pipeline/case_source.hpp"
+#include "cli/pipeline/fitness.hpp"
 #include "cli/pipeline/sources.hpp"
 #include "vendors/catalogue.hpp"
 
@@ -44,7 +46,12 @@ class CheckPlanner {
         files.emplace_back(path);
         continue;
       }
-      for (fs::path& file : sources_under(path)) {
+      std::vector<fs::path> found = sources_under(path);
+      std::ranges::move(
+          files_under(
+              path, [](const auto& entry) { return !is_opencl_file(entry) && holds_cases(entry); }),
+          std::back_inserter(found));
+      for (fs::path& file : found) {
         if (!configuration_for(file.parent_path()).excludes(file)) files.push_back(std::move(file));
       }
     }
@@ -53,6 +60,8 @@ class CheckPlanner {
     if (options_.join) {
       add(files, {});
     } else {
+      // Cases go first: a source that one names is checked only with that case's options.
+      std::erase_if(files, [&](const fs::path& file) { return add_programs_of_cases(file); });
       for (const fs::path& file : files) add_programs_with(file);
     }
     if (!options_.baseline.empty()) plan_.baseline = options_.baseline;
@@ -68,6 +77,28 @@ class CheckPlanner {
     if (is_new && !file.empty()) entry->second = Configuration::load(file, known_rules_);
     if (plan_.baseline.empty()) plan_.baseline = entry->second.baseline;
     return entry->second;
+  }
+
+  // Returns whether the file is a case file or a piglit test.
+  bool add_programs_of_cases(const fs::path& file) {
+    if (!holds_cases(file) && origin_of(file) != CaseOrigin::kCaseFile) return false;
+    std::vector<Case> cases;
+    try {
+      cases = cases_in(file);
+    } catch (const Error&) {
+      if (is_opencl_file(file)) return false;  // It is still a source.
+      throw;
+    }
+    const Case& first = cases.front();
+    for (const Program& program : first.workload.programs) {
+      const LanguageVersion needed = first.needs.language_version;
+      const std::string options =
+          needed >= 200 ? options_for(first, program, {needed}) : program.options;
+      const fs::path whole = fs::absolute(program.name).lexically_normal();
+      added_files_.insert(whole);
+      if (added_options_.emplace(whole, options).second) add({program.name}, {.options = options});
+    }
+    return true;
   }
 
   // A fragment of a joined program is checked only as part of it.
@@ -112,6 +143,7 @@ class CheckPlanner {
   std::map<fs::path, Configuration> configurations_;
   std::set<const Configuration::JoinedProgram*> added_programs_;
   std::set<fs::path> added_files_;
+  std::set<std::pair<fs::path, std::string>> added_options_;
   CheckPlan plan_;
 };
 

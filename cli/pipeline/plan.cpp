@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "cli/pipeline/case_source.hpp"
 #include "generator/faults.hpp"
 #include "generator/suites.hpp"
 #include "support/hash.hpp"
@@ -15,18 +16,28 @@ bool is_case_id(const std::string& word) {
   return mentions(word, ":") && !std::filesystem::exists(word.substr(0, 255));
 }
 
-Strings selected_ids(const RunOptions& options, std::span<const Capabilities> fit_to) {
+Strings ids_named_by(const std::string& word, const RunOptions& options,
+                     std::span<const Capabilities> fit_to, Strings& problems) {
+  if (names_case_files(word)) return case_ids_at(word, problems);
+  if (is_case_id(word)) return {canonical_case_id(word, options.seed)};
+  return expand_suite(word, fit_to, options.seed);
+}
+
+Strings selected_ids(const RunOptions& options, std::span<const Capabilities> fit_to,
+                     Strings& problems) {
   Strings ids;
   std::set<std::string> seen;
   for (const auto& word : options.selection) {
-    for (auto& id : is_case_id(word) ? Strings{canonical_case_id(word, options.seed)}
-                                     : expand_suite(word, fit_to, options.seed)) {
+    for (auto& id : ids_named_by(word, options, fit_to, problems)) {
       if (seen.insert(id).second) ids.push_back(std::move(id));
     }
   }
+  if (ids.empty() && !problems.empty()) throw Error("{}", problems.front());
   if (options.inject.empty() || ids.empty()) return ids;
   const Fault& fault = find_fault(options.inject);
-  std::erase_if(ids, [&](const auto& id) { return !fault_touches(fault.name, id); });
+  std::erase_if(ids, [&](const auto& id) {
+    return origin_of(id) != CaseOrigin::kGenerated || !fault_touches(fault.name, id);
+  });
   if (ids.empty()) throw Error("the fault '{}' touches none of the selected cases", fault.name);
   return ids;
 }
@@ -51,12 +62,14 @@ Strings Plan::cases() const {
 Plan make_plan(const RunOptions& options, std::span<const Capabilities> fit_to) {
   const auto partners = incident_partners(options.seed);
   const auto sources_of = [&](const std::string& id) {
-    return source_hash(generate_case(id, options.inject).workload);
+    return source_hash(load_case(id, options.inject).workload);
   };
   std::vector<Strings> groups;
   std::map<std::string, std::size_t> group_of_sources;
-  std::string fingerprint;
-  for (const auto& id : selected_ids(options, fit_to)) {
+  // A run under --stress is another job than a plain one, to resume or to merge.
+  std::string fingerprint = options.stress ? "stress" : "";
+  Strings problems;
+  for (const auto& id : selected_ids(options, fit_to, problems)) {
     std::string sources = sources_of(id);
     fingerprint += id + sources;
     if (partners.contains(id)) sources = sources_of(partners.at(id));
@@ -66,7 +79,7 @@ Plan make_plan(const RunOptions& options, std::span<const Capabilities> fit_to) 
   }
 
   // Building dominates, so dealing out whole groups balances the shards.
-  Plan plan{.hash = hash_text(fingerprint)};
+  Plan plan{.hash = hash_text(fingerprint), .problems = problems};
   for (std::size_t at = options.shard.index - 1; at < groups.size(); at += options.shard.count) {
     plan.groups.push_back(std::move(groups[at]));
   }

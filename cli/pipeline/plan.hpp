@@ -13,6 +13,7 @@ struct Plan {
   // This shard's case ids. The cases of a group share their programs, so one worker builds them.
   std::vector<Strings> groups;
   std::string hash;  // Of the ids and sources of all shards.
+  Strings problems;  // Files of a folder that could not be read.
 
   Strings cases() const;
 };

@@ -9,7 +9,6 @@
 #include "cli/pipeline/resume.hpp"
 #include "generator/faults.hpp"
 #include "generator/suites.hpp"
-#include "harness/devices.hpp"
 #include "model/document_file.hpp"
 #include "model/results_store.hpp"
 #include "support/parallel.hpp"
@@ -17,24 +16,6 @@
 
 namespace clport {
 namespace {
-
-Bench set_up(const RunOptions& options, const Context& context) {
-  Bench bench{options, select_targets(options.targets)};
-  if (options.selection.empty() && options.explore_seconds == 0)
-    bench.options.selection = {"smoke"};
-  if (!options.inject.empty()) bench.options.inject = find_fault(options.inject).name;
-  bench.devices = select_devices(options.devices, context.worker);
-  return bench;
-}
-
-std::vector<Capabilities> capabilities_of(const std::vector<Target>& targets,
-                                          const std::vector<Device>& devices) {
-  std::vector<Capabilities> all;
-  all.reserve(targets.size() + devices.size());
-  for (const Target& target : targets) all.push_back(target.capabilities);
-  for (const Device& device : devices) all.push_back(device.description.capabilities);
-  return all;
-}
 
 Run describe_run(const Bench& bench, const Plan& plan, const Context& context) {
   Run run{.command = "run",
@@ -46,7 +27,8 @@ Run describe_run(const Bench& bench, const Plan& plan, const Context& context) {
           .shard = bench.options.shard,
           .plan = plan.hash,
           .cases = plan.cases(),
-          .targets = names_of(bench.targets)};
+          .targets = names_of(bench.targets),
+          .problems = plan.problems};
   for (const Device& device : bench.devices) run.devices.push_back(device.description.record);
   return run;
 }
@@ -85,8 +67,7 @@ class Schedule {
     if (!exploration_ends_) exploration_ends_ = deadline_after(options.explore_seconds);
     while (Clock::now() < *exploration_ends_) {
       const std::uint64_t index = explored_++ * options.shard.count + options.shard.index - 1;
-      const std::string id =
-          explored_case_id(options.seed, index, capabilities_of({}, bench_.devices));
+      const std::string id = explored_case_id(options.seed, index, bench_.device_capabilities());
       if (!options.inject.empty() && !fault_touches(options.inject, id)) continue;
       if (!planned_.insert(id).second) continue;
       document_.runs.front().cases.push_back(id);
@@ -130,16 +111,15 @@ void put_in_order(Document& document) {
 }  // namespace
 
 Strings list_cases(const RunOptions& options, const Context& context) {
-  const Bench bench = set_up(options, context);
-  return make_plan(bench.options, capabilities_of(bench.targets, bench.devices)).cases();
+  const Bench bench = Bench::set_up(options, context);
+  const Plan plan = make_plan(bench.options, bench.capabilities());
+  if (!plan.problems.empty()) throw Error("{}", plan.problems.front());
+  return plan.cases();
 }
 
 Document run_cases(const RunOptions& options, const Context& context) {
-  Bench bench = set_up(options, context);
-  const auto selected = capabilities_of(bench.targets, bench.devices);
-  bench.anywhere = capabilities_of(built_in_targets(), {});
-  bench.anywhere.insert(bench.anywhere.end(), selected.begin(), selected.end());
-  Plan plan = make_plan(bench.options, selected);
+  const Bench bench = Bench::set_up(options, context);
+  Plan plan = make_plan(bench.options, bench.capabilities());
 
   Document document{.runs = {describe_run(bench, plan, context)}};
   std::optional<ResultsFolder> folder;

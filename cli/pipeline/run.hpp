@@ -10,11 +10,13 @@
 namespace clport {
 
 struct RunOptions {
-  Strings selection;  // Suites, suite files and case ids; `smoke` if there is nothing to run.
+  Strings selection;  // Suites, case ids, and files or folders of either; `smoke` if there is
+                      // nothing to run.
   Strings devices;
   Strings targets;
   std::uint64_t seed = kDefaultSeed;
   std::string inject;
+  bool stress = false;
   Shard shard;
   std::optional<double> timeout;  // Per case and device, in seconds.
   double explore_seconds = 0;     // Time for random cases, after the selection.

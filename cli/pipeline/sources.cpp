@@ -12,10 +12,6 @@ bool has_extension(const fs::path& file, const Strings& extensions) {
   return contains(extensions, lower_case(file.extension().string()));
 }
 
-bool is_opencl_file(const fs::path& file) {
-  return has_extension(file, {".cl", ".ocl", ".opencl"});
-}
-
 bool is_host_file(const fs::path& file) {
   return has_extension(file, {".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".inc",
                               ".inl", ".mm", ".cu"});
@@ -35,17 +31,27 @@ bool embeds_kernel(const fs::directory_entry& entry) {
 
 }  // namespace
 
-std::vector<fs::path> sources_under(const fs::path& folder) {
+bool is_opencl_file(const fs::path& file) {
+  return has_extension(file, {".cl", ".ocl", ".opencl"});
+}
+
+std::vector<fs::path> files_under(
+    const fs::path& folder, const std::function<bool(const fs::directory_entry&)>& is_wanted) {
   std::vector<fs::path> found;
   for (fs::recursive_directory_iterator walk(folder), end; walk != end; ++walk) {
     if (walk->path().filename().string().starts_with('.')) {
       walk.disable_recursion_pending();
-    } else if (!walk->is_directory() && (is_opencl_file(*walk) || embeds_kernel(*walk))) {
+    } else if (!walk->is_directory() && is_wanted(*walk)) {
       found.push_back(walk->path().lexically_normal());
     }
   }
   std::ranges::sort(found);
   return found;
+}
+
+std::vector<fs::path> sources_under(const fs::path& folder) {
+  return files_under(
+      folder, [](const auto& entry) { return is_opencl_file(entry) || embeds_kernel(entry); });
 }
 
 std::vector<std::vector<Fragment>> programs_in(const std::vector<fs::path>& files) {

@@ -9,8 +9,14 @@
 
 namespace clport {
 
-// The OpenCL files under a folder, and the C++ files with a kernel in a raw string; sorted. Hidden
-// folders are left out.
+bool is_opencl_file(const std::filesystem::path& file);
+
+// Sorted, and without hidden files and folders.
+std::vector<std::filesystem::path> files_under(
+    const std::filesystem::path& folder,
+    const std::function<bool(const std::filesystem::directory_entry&)>& is_wanted);
+
+// The OpenCL files under a folder, and the C++ files with a kernel in a raw string.
 std::vector<std::filesystem::path> sources_under(const std::filesystem::path& folder);
 
 // The programs of one file, or the one program that several files make when joined.

@@ -129,7 +129,7 @@ TEST(Diff, DevicesAgreeWithinTheSumOfTheirBounds) {
   const auto on_device = [&](float error) {
     Floats actual = matrix(entry);
     actual[3] += error;
-    return JudgedOutputs{judged(actual), {bytes_of_all(actual)}};
+    return Attempt{.result = judged(actual), .outputs = {{bytes_of_all(actual)}}};
   };
   const Comparison close = diff(Judge(subject), on_device(0.25F), on_device(-0.25F));
   EXPECT_TRUE(close.agree);

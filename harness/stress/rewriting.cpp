@@ -1,0 +1,151 @@
+#include "harness/stress/rewriting.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "model/cases/element_type.hpp"
+
+namespace clport {
+namespace {
+
+constexpr std::string_view kWidths[] = {"", "2", "3", "4", "8", "16"};
+constexpr std::string_view kIntegerTypes[] = {"char", "uchar", "short", "ushort",
+                                              "int",  "uint",  "long",  "ulong"};
+
+// An overload of our stand-in for `name`. Overloads, not a macro, so that calls resolve as before.
+std::string stand_in(std::string_view result, std::string_view name, std::string_view parameters,
+                     std::string_view value) {
+  return fmt::format("__attribute__((overloadable)) {} clport_{}({}) {{ return {}; }}\n", result,
+                     name, parameters, value);
+}
+
+// Drivers define some built-ins as macros.
+std::string redirection(std::string_view name) {
+  return fmt::format("#undef {0}\n#define {0} clport_{0}\n", name);
+}
+
+std::string if_doubles(std::string_view code) {
+  return fmt::format(
+      "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n{}#endif\n", code);
+}
+
+// Brings a floating value within the range of the integer type, as a saturating conversion would.
+std::string clamp_overloads(ElementType target) {
+  const bool is_signed = !target.name().starts_with('u');
+  const double limit = std::ldexp(1.0, static_cast<int>(target.size() * 8) - (is_signed ? 1 : 0));
+  const std::string name = "within_" + target.name();
+  const auto clamp = [&](std::string_view type, double highest, std::string_view suffix) {
+    return stand_in(
+        type, name, fmt::format("{} x", type),
+        fmt::format("x > {0:a}{2} ? {0:a}{2} : x >= {1:a}{2} ? x : x < 0 ? {1:a}{2} : 0", highest,
+                    is_signed ? -limit : 0, suffix));
+  };
+  std::string code = clamp("float", std::nextafter(static_cast<float>(limit), 0.0F), "f") +
+                     if_doubles(clamp("double", std::nextafter(limit, 0.0), ""));
+  // The same text in a macro may stand for an integer elsewhere.
+  for (const std::string_view type : kIntegerTypes)
+    code += stand_in(type, name, fmt::format("{} x", type), "x");
+  return code;
+}
+
+// For convert_uchar4_rte and the like. From integers they wrap, and must go on doing so.
+std::string saturating_overloads(const std::string& name) {
+  const Strings parts = split(name, "_");
+  const auto target =
+      parts.size() > 1 && parts[0] == "convert" ? ElementType::named(parts[1]) : std::nullopt;
+  if (!target || is_floating(target->scalar) || contains(parts, "sat")) return "";
+  const std::string width = target->lanes == 1 ? "" : std::to_string(target->lanes);
+  const auto from = [&](std::string_view source, const std::string& function) {
+    return stand_in(parts[1], name, fmt::format("{}{} x", source, width), function + "(x)");
+  };
+  const std::string saturating =
+      fmt::format("convert_{}_sat{}", parts[1], parts.size() > 2 ? "_" + parts[2] : "");
+  std::string code = from("float", saturating) + if_doubles(from("double", saturating));
+  for (const std::string_view source : kIntegerTypes) code += from(source, name);
+  return code + redirection(name);
+}
+
+}  // namespace
+
+std::string with_prelude(std::string_view prelude, std::string_view source) {
+  return prelude.empty() ? "" : fmt::format("{}#line 1\n{}", prelude, source);
+}
+
+std::string with_insertions(std::string source,
+                            std::vector<std::pair<std::uint64_t, std::string>> insertions) {
+  std::ranges::sort(insertions, std::greater{});
+  for (const auto& [offset, text] : insertions) source.insert(offset, text);
+  return source;
+}
+
+std::string with_narrow_mul24(const std::string& source, const ProgramTraits& traits) {
+  std::string prelude;
+  for (const std::string name : {"mul24", "mad24"}) {
+    if (!contains(traits.builtins, name)) continue;
+    const bool adds = name == "mad24";
+    for (const std::string_view width : kWidths) {
+      for (const std::string_view scalar : {"int", "uint"}) {
+        const std::string type = fmt::format("{}{}", scalar, width);
+        prelude += stand_in(type, name,
+                            fmt::format("{0} a, {0} b{1}", type, adds ? ", " + type + " c" : ""),
+                            fmt::format("{}(a << 8 >> 8, b << 8 >> 8{})", name, adds ? ", c" : ""));
+      }
+    }
+    prelude += redirection(name);
+  }
+  return with_prelude(prelude, source);
+}
+
+std::string with_coarse_functions(const std::string& source, const ProgramTraits& traits) {
+  std::string prelude;
+  for (const auto& name : traits.builtins) {
+    if (!name.starts_with("native_") && !name.starts_with("half_")) continue;
+    const bool is_binary = name.ends_with("divide") || name.ends_with("powr");
+    for (const std::string_view width : kWidths) {
+      const std::string type = fmt::format("float{}", width);
+      // Keeps 11 bits of the fraction.
+      prelude +=
+          stand_in(type, name, fmt::format("{} x{}", type, is_binary ? ", " + type + " y" : ""),
+                   fmt::format("as_{}(as_uint{}({}(x{})) & 0xfffff000u)", type, width, name,
+                               is_binary ? ", y" : ""));
+    }
+    prelude += redirection(name);
+  }
+  return with_prelude(prelude, source);
+}
+
+std::string with_saturating_conversions(const std::string& source, const ProgramTraits& traits) {
+  std::string prelude;
+  std::set<std::string> clamped;
+  std::vector<std::pair<std::uint64_t, std::string>> insertions;
+  for (const FloatToInteger& conversion : traits.conversions) {
+    const auto shares_its_text = [&](const FloatToInteger& other) {
+      return other.offset == conversion.offset && other.length == conversion.length;
+    };
+    const auto target = ElementType::named(conversion.type);
+    if (!target || std::ranges::count_if(traits.conversions, shares_its_text) > 1) continue;
+    if (clamped.insert(conversion.type).second) prelude += clamp_overloads(*target);
+    insertions.emplace_back(conversion.offset, fmt::format(" clport_within_{}(", conversion.type));
+    insertions.emplace_back(conversion.offset + conversion.length, ")");
+  }
+  for (const auto& name : traits.builtins) prelude += saturating_overloads(name);
+  return with_prelude(prelude, with_insertions(source, std::move(insertions)));
+}
+
+std::string with_reversed_work_items(const std::string& source, const ProgramTraits& traits) {
+  // These tie a work-item to its true place in the group.
+  const auto knows_its_place = [](const auto& name) {
+    return matches_any({"*sub_group*", "*linear_id", "work_group_scan*", "work_group_broadcast"},
+                       name);
+  };
+  if (std::ranges::any_of(traits.builtins, knows_its_place)) return "";
+  // Both ids must change together, or correct kernels break.
+  return with_prelude(
+      stand_in("size_t", "get_local_id", "uint d", "get_local_size(d) - 1 - get_local_id(d)") +
+          stand_in("size_t", "get_global_id", "uint d",
+                   "get_global_id(d) - get_local_id(d) + clport_get_local_id(d)") +
+          redirection("get_local_id") + redirection("get_global_id"),
+      source);
+}
+
+}  // namespace clport

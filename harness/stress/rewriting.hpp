@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/check_messages.hpp"
+
+// Each gives a program's source with other behaviour, or "" if it has nothing to change. Lines keep
+// their numbers.
+namespace clport {
+
+std::string with_prelude(std::string_view prelude, std::string_view source);
+std::string with_insertions(std::string source,
+                            std::vector<std::pair<std::uint64_t, std::string>> insertions);
+
+std::string with_narrow_mul24(const std::string& source, const ProgramTraits& traits);
+std::string with_coarse_functions(const std::string& source, const ProgramTraits& traits);
+std::string with_saturating_conversions(const std::string& source, const ProgramTraits& traits);
+std::string with_reversed_work_items(const std::string& source, const ProgramTraits& traits);
+
+}  // namespace clport
