@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/pipeline/authoring/export.hpp"
 #include "generator/faults.hpp"
 #include "generator/generator.hpp"
 
@@ -10,6 +11,7 @@ struct GenFlags {
   std::string operation;
   Strings assignments;
   std::string inject;
+  std::string out;
   bool keys = false;
 };
 
@@ -28,7 +30,9 @@ void gen(GenFlags flags) {
   if (!flags.inject.empty() && !fault_touches(find_fault(flags.inject).name, id)) {
     throw Error("the fault '{}' does not touch {}", flags.inject, id);
   }
-  for (const Program& program : generate_case(id, flags.inject).workload.programs) {
+  const Case subject = generate_case(id, flags.inject);
+  if (!flags.out.empty()) return export_case(subject, flags.out, make_context(1, "cases"));
+  for (const Program& program : subject.workload.programs) {
     print_out(program.source);
     // At the end, so that line numbers stay those of the findings.
     if (!program.options.empty()) print_out(fmt::format("\n// Build with: {}\n", program.options));
@@ -39,11 +43,14 @@ void gen(GenFlags flags) {
 
 void add_gen_command(CLI::App& app, int& /*status*/) {
   const auto flags = std::make_shared<GenFlags>();
-  CLI::App& command = *app.add_subcommand("gen", "Print a generated kernel");
+  CLI::App& command =
+      *app.add_subcommand("gen", "Print a generated kernel, or write its whole case");
   command.add_option("operation", flags->operation, join(operation_names()) + ", or a case id")
       ->required();
   command.add_option("parameters", flags->assignments, "KEY=VALUE ...");
   command.add_option("--inject", flags->inject, "Print it with this fault")->type_name("FAULT");
+  command.add_option("--out", flags->out, "Write DIR/case.toml, with the kernel and its data")
+      ->type_name("DIR");
   command.add_flag("--keys", flags->keys, "List the operation's keys and their defaults");
   command.callback([flags] { gen(*flags); });
 }

@@ -1,9 +1,9 @@
 #include "cli/pipeline/run.hpp"
 
+#include "cli/case_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
 #include "generator/faults.hpp"
-#include "generator/suites.hpp"
 
 namespace clport {
 namespace {
@@ -28,12 +28,6 @@ Shard parse_shard(const std::string& text) {
   throw Error("--shard takes I/N with I from 1 to N, not '{}'", text);
 }
 
-std::string must_be_whole(const std::string& text) {
-  return text.size() < 20 && text.find_first_not_of("0123456789") == std::string::npos
-             ? ""
-             : "must be a whole number of at most 19 digits";
-}
-
 int run(const RunFlags& flags) {
   const Context context = make_context(flags.output.jobs, "cases");
   if (flags.list_faults) {
@@ -55,32 +49,14 @@ void add_run_command(CLI::App& app, int& status) {
   const auto flags = std::make_shared<RunFlags>();
   RunOptions& options = flags->options;
   CLI::App& command = *app.add_subcommand(
-      "run", "Generate cases, check them, run them on devices and compare the results");
-  command.add_option(
-      "selection", options.selection,
-      fmt::format("Suites ({}; default smoke), suite files or case ids", join(suite_names())));
-  add_list_option(command, "--device", options.devices,
-                  "pocl, gpu, all, part of a name, or an .icd file (default: pocl and every GPU)");
-  add_list_option(command, "--target", options.targets,
-                  "Target names or files, a vendor, all or common (the default)");
-  command.add_option("--seed", options.seed, "Seed of the input data")
-      ->check(must_be_whole)
-      ->type_name("N");
-  command.add_option("--inject", options.inject, "Run the cases that this fault touches, with it")
-      ->type_name("FAULT");
-  command.add_flag("--stress", options.stress,
-                   "Rerun each case under behaviour that real GPUs have, one change at a time");
+      "run", "Check cases (by default, smoke), run them on devices and compare the results");
+  add_selection_flags(command, options);
+  add_trial_flags(command, options);
   command
       .add_option_function<std::string>(
           "--shard", [&options](const std::string& text) { options.shard = parse_shard(text); },
           "Run part I of N")
       ->type_name("I/N");
-  command
-      .add_option_function<double>(
-          "--timeout", [&options](double seconds) { options.timeout = seconds; },
-          "Deadline per case and device (default: 120, and more for large cases)")
-      ->check(must_be_seconds)
-      ->type_name("SECONDS");
   CLI::Option* explore =
       command.add_option("--explore", options.explore_seconds, "Run random cases for this long")
           ->check(must_be_seconds)

@@ -3,7 +3,7 @@ file(GLOB operation_sources CONFIGURE_DEPENDS */*.cpp)
 
 clport_library(generator
   SOURCES arithmetic.cpp assembler.cpp faults.cpp fitting.cpp generator.cpp operations.cpp
-    parameters.cpp sampler.cpp suite_group.cpp suites.cpp templates.cpp ${operation_sources}
+    parameters.cpp sampler.cpp suite_group.cpp simplification.cpp suites.cpp templates.cpp ${operation_sources}
   PUBLIC clport_model
   PRIVATE clport_kernels)
 target_include_directories(clport_generator SYSTEM PRIVATE

@@ -9,3 +9,8 @@ clport_library(harness
   SOURCES check_client.cpp consensus.cpp devices.cpp diff.cpp elements.cpp judge.cpp observed.cpp
     oracles.cpp patterns.cpp remote.cpp stress/changes.cpp stress/rewriting.cpp worker_client.cpp
   PUBLIC clport_cases clport_drivers clport_messages)
+
+clport_library(reproducer
+  SOURCES reproducer/c_program.cpp reproducer/witness.cpp
+  PUBLIC clport_harness)
+clport_embed(clport_reproducer reproducer_files reproducer/*.in)

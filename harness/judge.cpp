@@ -86,11 +86,11 @@ std::string Judge::another_input(std::size_t expectation, const Elements& actual
   return "";
 }
 
-std::optional<Mismatch> Judge::stray_write(std::size_t expectation,
-                                           const std::vector<Bytes>& outputs) const {
+Bytes Judge::without_stray_writes(std::size_t expectation,
+                                  const std::vector<Bytes>& outputs) const {
   const Expectation& expected = case_.expectations[expectation];
-  if (!expected.before) return std::nullopt;
   const Bytes& output = outputs[expected.output];
+  if (!expected.before) return output;
   Bytes allowed = expected.before->materialise();
   if (allowed.size() != output.size()) {
     throw Error("{}: {} had {} bytes before and has {}", case_.id, expected.name, allowed.size(),
@@ -106,6 +106,15 @@ std::optional<Mismatch> Judge::stray_write(std::size_t expectation,
       }
     });
   }
+  return allowed;
+}
+
+std::optional<Mismatch> Judge::stray_write(std::size_t expectation,
+                                           const std::vector<Bytes>& outputs) const {
+  const Expectation& expected = case_.expectations[expectation];
+  if (!expected.before) return std::nullopt;
+  const Bytes& output = outputs[expected.output];
+  const Bytes allowed = without_stray_writes(expectation, outputs);
   if (allowed == output) return std::nullopt;
 
   const auto [wanted, found] = std::ranges::mismatch(allowed, output);

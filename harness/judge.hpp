@@ -22,6 +22,9 @@ class Judge {
   }
   Elements elements(std::size_t expectation, const std::vector<Bytes>& outputs) const;
 
+  // The expectation's output, with every byte outside the results as it was before the kernels ran.
+  Bytes without_stray_writes(std::size_t expectation, const std::vector<Bytes>& outputs) const;
+
  private:
   std::string diagnose(std::size_t expectation, const Oracle& broken, const std::vector<bool>& bad,
                        const std::vector<Bytes>& outputs) const;

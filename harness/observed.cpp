@@ -163,8 +163,8 @@ std::vector<ObservedOutput> observed_outputs(const Case& subject, const ProgramV
     if (read == nullptr) continue;
     const std::size_t output = outputs++;
     if (std::ranges::count(subject.expectations, output, &Expectation::output) > 0) continue;
-    const auto given = std::ranges::find(subject.observations, output, &Observation::output);
-    const Observation stated = given == subject.observations.end() ? Observation{} : *given;
+    const auto given = std::ranges::find(subject.observations, output, &ComparedOutput::output);
+    const ComparedOutput stated = given == subject.observations.end() ? ComparedOutput{} : *given;
     const Writer writer = writers_in(workload, views, command)[read->memory];
     const ProgramTraits& traits = views.at(writer.program).traits;
     const Memory& memory = workload.memories[read->memory];

@@ -21,7 +21,7 @@ struct Tolerance {
 
 // An output without expected values, which runs are compared on. A Read that has neither this nor
 // an Expectation takes its type from the kernel's signature.
-struct Observation {
+struct ComparedOutput {
   std::size_t output = 0;
   std::optional<Scalar> type;
   std::optional<Tolerance> tolerance;  // None: one that suits the type and the data's scale.
@@ -43,7 +43,7 @@ struct Case {
   JudgedAgainst expectations_are = JudgedAgainst::kReference;
   Needs needs;
   double operations = 0;  // A rough count of arithmetic, which lengthens the default deadline.
-  std::vector<Observation> observations;
+  std::vector<ComparedOutput> observations;
   DeviceFilter only_on;
   // The case passes by failing in this way, and fails otherwise.
   std::optional<Verdict> expected_failure;

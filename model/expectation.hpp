@@ -88,7 +88,6 @@ struct Expectation {
   // What the output held before the kernels ran. Where given, bytes outside the views of all the
   // output's expectations must still hold it, and elements that do are named as never written.
   std::optional<Data> before;
-  bool must_fail = false;  // The output is meant to break an oracle.
 };
 
 }  // namespace clport

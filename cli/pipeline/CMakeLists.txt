@@ -5,3 +5,5 @@ clport_library(pipeline
     raw_strings.cpp resume.cpp run.cpp sources.cpp suppressions.cpp
   PUBLIC clport_cases clport_documents clport_generator clport_harness clport_vendors
   PRIVATE nlohmann_json::nlohmann_json)
+
+add_subdirectory(authoring)

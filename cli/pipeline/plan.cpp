@@ -53,13 +53,13 @@ std::map<std::string, std::string> incident_partners(std::uint64_t seed) {
 
 }  // namespace
 
-Strings Plan::cases() const {
+Strings RunPlan::cases() const {
   Strings ids;
   for (const Strings& group : groups) ids.insert(ids.end(), group.begin(), group.end());
   return ids;
 }
 
-Plan make_plan(const RunOptions& options, std::span<const Capabilities> fit_to) {
+RunPlan make_plan(const RunOptions& options, std::span<const Capabilities> fit_to) {
   const auto partners = incident_partners(options.seed);
   const auto sources_of = [&](const std::string& id) {
     return source_hash(load_case(id, options.inject).workload);
@@ -79,7 +79,7 @@ Plan make_plan(const RunOptions& options, std::span<const Capabilities> fit_to) 
   }
 
   // Building dominates, so dealing out whole groups balances the shards.
-  Plan plan{.hash = hash_text(fingerprint), .problems = problems};
+  RunPlan plan{.hash = hash_text(fingerprint), .problems = problems};
   for (std::size_t at = options.shard.index - 1; at < groups.size(); at += options.shard.count) {
     plan.groups.push_back(std::move(groups[at]));
   }

@@ -9,7 +9,7 @@
 
 namespace clport {
 
-struct Plan {
+struct RunPlan {
   // This shard's case ids. The cases of a group share their programs, so one worker builds them.
   std::vector<Strings> groups;
   std::string hash;  // Of the ids and sources of all shards.
@@ -19,6 +19,6 @@ struct Plan {
 };
 
 // With a fault to inject, the plan holds only the cases that it touches.
-Plan make_plan(const RunOptions& options, std::span<const Capabilities> fit_to);
+RunPlan make_plan(const RunOptions& options, std::span<const Capabilities> fit_to);
 
 }  // namespace clport

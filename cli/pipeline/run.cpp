@@ -17,7 +17,7 @@
 namespace clport {
 namespace {
 
-Run describe_run(const Bench& bench, const Plan& plan, const Context& context) {
+Run describe_run(const Bench& bench, const RunPlan& plan, const Context& context) {
   Run run{.command = "run",
           .version = context.version,
           .llvm_version = context.llvm_version,
@@ -112,14 +112,14 @@ void put_in_order(Document& document) {
 
 Strings list_cases(const RunOptions& options, const Context& context) {
   const Bench bench = Bench::set_up(options, context);
-  const Plan plan = make_plan(bench.options, bench.capabilities());
+  const RunPlan plan = make_plan(bench.options, bench.capabilities());
   if (!plan.problems.empty()) throw Error("{}", plan.problems.front());
   return plan.cases();
 }
 
 Document run_cases(const RunOptions& options, const Context& context) {
   const Bench bench = Bench::set_up(options, context);
-  Plan plan = make_plan(bench.options, bench.capabilities());
+  RunPlan plan = make_plan(bench.options, bench.capabilities());
 
   Document document{.runs = {describe_run(bench, plan, context)}};
   std::optional<ResultsFolder> folder;

@@ -17,6 +17,7 @@ struct RunOptions {
   std::uint64_t seed = kDefaultSeed;
   std::string inject;
   bool stress = false;
+  std::string only_change;  // Of --stress; empty for all.
   Shard shard;
   std::optional<double> timeout;  // Per case and device, in seconds.
   double explore_seconds = 0;     // Time for random cases, after the selection.

@@ -205,7 +205,11 @@ class CaseTrial {
       changes = stress_changes(setting);
     if (device.checks_accesses)
       std::ranges::move(checked_stress_changes(setting), std::back_inserter(changes));
-    for (StressChange& change : changes) stressed.push_back(try_change(plain, std::move(change)));
+    const std::string& only = bench_.options.only_change;
+    for (StressChange& change : changes) {
+      if (only.empty() || only == change.name)
+        stressed.push_back(try_change(plain, std::move(change)));
+    }
   }
 
   Attempt try_change(const Attempt& plain, StressChange change) {

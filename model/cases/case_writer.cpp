@@ -176,7 +176,7 @@ class CaseWriter {
     put_unless_zero("offset", read.range.offset);
     if (read.range.size != workload_.memories[read.memory].contents.size)
       put("bytes = {}", read.range.size);
-    for (const Observation& observation : case_.observations) {
+    for (const ComparedOutput& observation : case_.observations) {
       if (observation.output != outputs_) continue;
       Strings pairs;
       if (observation.type)

@@ -9,15 +9,15 @@
 
 namespace clport {
 
-struct Objection {
+struct PolicyObjection {
   std::string kind;  // One of those in schema/results.schema.json.
   std::string message;
 
-  bool operator==(const Objection&) const = default;
+  bool operator==(const PolicyObjection&) const = default;
 };
 
 struct Decision {
-  std::vector<Objection> reasons;
+  std::vector<PolicyObjection> reasons;
   Strings notes;  // What was let through, and why.
 
   bool passed() const { return reasons.empty(); }

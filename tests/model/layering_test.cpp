@@ -41,6 +41,23 @@ TEST(Layering, FoldersIncludeOnlyWhatTheyMayUse) {
   }
 }
 
+// The linker would silently give both types the inline members of one.
+TEST(Layering, NoTwoHeadersDefineOneType) {
+  std::map<std::string, fs::path> homes;
+  for (const auto& entry : kMayUse) {
+    for (const auto& file : fs::recursive_directory_iterator(source_path(entry.first))) {
+      if (file.path().extension() != ".hpp") continue;
+      std::string space;
+      for (const auto& line : split(read_file(file), "\n")) {
+        if (line.starts_with("namespace ")) space = line;
+        if (!matches_any({"struct * {*", "class * {*"}, line)) continue;
+        const fs::path& home = homes.emplace(space + split(line, " ").at(1), file).first->second;
+        EXPECT_EQ(home, file.path()) << line;
+      }
+    }
+  }
+}
+
 TEST(Layering, ClangAndDriversNeverShareAProcess) {
   const std::string clport = shell("ldd bin/clport", built_path("")).out;
   EXPECT_THAT(clport, HasSubstr("libclang-cpp"));

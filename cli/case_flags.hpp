@@ -1,0 +1,15 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "cli/pipeline/run.hpp"
+
+namespace clport {
+
+// The flags that say which cases are meant: the selection, --target, --seed and --inject.
+CLI::Option* add_selection_flags(CLI::App& command, RunOptions& options);
+
+// The flags that say how they are run: --device, --stress and --timeout.
+void add_trial_flags(CLI::App& command, RunOptions& options);
+
+}  // namespace clport

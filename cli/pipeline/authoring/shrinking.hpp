@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/case.hpp"
+
+// Smaller forms of any case. Each is a guess, to be kept only if it still fails.
+namespace clport {
+
+// Without `count` of its steps (commands that set no argument) from step `first` on.
+Case without_steps(const Case& subject, std::size_t first, std::size_t count);
+std::size_t steps_in(const Workload& workload);
+
+// With one size of one launch made smaller; the boldest first.
+std::vector<std::pair<std::size_t, Launch>> smaller_launches(const Workload& workload);
+
+// Without the arguments, memory, kernels and programs that no step uses.
+Case without_unused_parts(Case subject);
+
+}  // namespace clport

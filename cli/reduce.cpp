@@ -1,0 +1,23 @@
+#include "cli/case_flags.hpp"
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "cli/pipeline/authoring/bug_folder.hpp"
+#include "report/printable.hpp"
+
+namespace clport {
+
+void add_reduce_command(CLI::App& app, int& /*status*/) {
+  const auto options = std::make_shared<RunOptions>();
+  CLI::App& command =
+      *app.add_subcommand("reduce", "Shrink a failing case, and write a folder for a bug report");
+  add_selection_flags(command, *options)->required();
+  add_trial_flags(command, *options);
+  command.add_option("--out", options->out, "The folder to write")->required()->type_name("DIR");
+  command.callback([options] {
+    const Context context = make_context(1, "runs");
+    const std::string readme = write_bug_folder(reduce_case(*options, context), *options, context);
+    print_out(printable(fmt::format("{}\nwrote {}\n", readme, options->out)));
+  });
+}
+
+}  // namespace clport
