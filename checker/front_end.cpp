@@ -97,28 +97,36 @@ void configure(clang::CompilerInstance& compiler, const Strings& arguments,
 
 }  // namespace
 
-void FrontEnd::parse(const Dialect& dialect, Vocabulary& vocabulary,
-                     const std::function<void(const Parse&)>& use) {
-  Recorder recorder(abandon_, options_.warnings_are_errors());
-  const std::string prelude = prelude_for(dialect);
-  clang::CompilerInstance compiler;
-  compiler.createDiagnostics(&recorder, false);
-  configure(compiler, arguments_for(dialect, options_, source_), dialect);
-  for (const unsigned id : wanted_) recorder.ask_for(id, compiler.getDiagnostics());
+void prepare_to_parse(clang::CompilerInstance& compiler, const Dialect& dialect,
+                      const BuildOptions& options, const JoinedSource& source,
+                      const Strings& more_arguments, std::set<std::string>& included_hashes) {
+  Strings arguments = arguments_for(dialect, options, source);
+  arguments.insert(arguments.end(), more_arguments.begin(), more_arguments.end());
+  configure(compiler, arguments, dialect);
 
   compiler.getPreprocessorOpts().addRemappedFile(
-      kPreludePath, llvm::MemoryBuffer::getMemBuffer(prelude).release());
+      kPreludePath, llvm::MemoryBuffer::getMemBufferCopy(prelude_for(dialect)).release());
   compiler.createSourceManager(
-      *compiler.createFileManager(llvm::makeIntrusiveRefCnt<IncludedFiles>(included_hashes_)));
+      *compiler.createFileManager(llvm::makeIntrusiveRefCnt<IncludedFiles>(included_hashes)));
   clang::SourceManager& sources = compiler.getSourceManager();
   sources.setMainFileID(sources.createFileID(
-      llvm::MemoryBuffer::getMemBuffer(source_.text(), source_.parts().front().file)));
+      llvm::MemoryBuffer::getMemBuffer(source.text(), source.parts().front().file)));
   compiler.createPreprocessor(clang::TU_Complete);
   clang::Preprocessor& preprocessor = compiler.getPreprocessor();
   preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(),
                                                    compiler.getLangOpts());
-  recorder.listen_to(preprocessor);
   compiler.createASTContext();
+}
+
+void FrontEnd::parse(const Dialect& dialect, Vocabulary& vocabulary,
+                     const std::function<void(const Parse&)>& use) {
+  Recorder recorder(abandon_, options_.warnings_are_errors());
+  clang::CompilerInstance compiler;
+  compiler.createDiagnostics(&recorder, false);
+  prepare_to_parse(compiler, dialect, options_, source_, {}, included_hashes_);
+  for (const unsigned id : wanted_) recorder.ask_for(id, compiler.getDiagnostics());
+  clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+  recorder.listen_to(preprocessor);
   compiler.setASTConsumer(std::make_unique<clang::ASTConsumer>());
   compiler.createSema(clang::TU_Complete, nullptr);
   clang::Sema& sema = compiler.getSema();

@@ -8,7 +8,17 @@
 #include "checker/joined_source.hpp"
 #include "checker/unit.hpp"
 
+namespace clang {
+class CompilerInstance;
+}
+
 namespace clport {
+
+// Gives a compiler that has its diagnostics all else that it needs but a consumer and a Sema.
+// `included_hashes` gets the hash of each file that the parse includes.
+void prepare_to_parse(clang::CompilerInstance& compiler, const Dialect& dialect,
+                      const BuildOptions& options, const JoinedSource& source,
+                      const Strings& more_arguments, std::set<std::string>& included_hashes);
 
 // Runs clang on one program, once per dialect.
 class FrontEnd {
