@@ -6,4 +6,4 @@ clport_program(clport
           completion.cpp gate.cpp manual.cpp report.cpp
   PRIVATE clport_authoring clport_checker clport_pipeline clport_report CLI11::CLI11)
 target_compile_definitions(clport PRIVATE CLPORT_VERSION="${PROJECT_VERSION}")
-add_dependencies(clport clport-worker)
+add_dependencies(clport clport-worker clport-sanitizer)

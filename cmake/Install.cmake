@@ -1,5 +1,5 @@
 # `cmake --install` and CPack. Targets and clang's OpenCL header are inside the program, and it
-# looks for its worker beside itself, so the installed tree can be moved.
+# looks for its workers beside itself, so the installed tree can be moved.
 
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
@@ -7,14 +7,14 @@ include(CMakePackageConfigHelpers)
 # The system's LLVM is on the loader's path; naming its folder too makes dpkg-shlibdeps miss libllvm
 # at random. The build has the same path, since CMake would otherwise leave room for it with an empty
 # entry, which loads libraries from the current folder.
-set_target_properties(clport PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+set_target_properties(clport clport-sanitizer PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 if(NOT CLPORT_LLVM_ROOT MATCHES "^/usr/lib/llvm-[0-9]+/?$")
-  set_target_properties(clport PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(clport clport-sanitizer PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 # The package exports a program, not headers.
 set_property(TARGET clport PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
 install(TARGETS clport EXPORT clport)
-install(TARGETS clport-worker)
+install(TARGETS clport-worker clport-sanitizer)
 
 set(data ${CMAKE_INSTALL_DATADIR})
 install(FILES schema/results.schema.json ci/policy.toml DESTINATION ${data}/clport)

@@ -4,6 +4,7 @@ add_subdirectory(worker)
 if(CLPORT_WORKER_ONLY)
   return()
 endif()
+add_subdirectory(sanitizer)
 
 clport_library(harness
   SOURCES check_client.cpp consensus.cpp devices.cpp diff.cpp elements.cpp judge.cpp observed.cpp

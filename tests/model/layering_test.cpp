@@ -25,14 +25,16 @@ TEST(Layering, FoldersIncludeOnlyWhatTheyMayUse) {
   for (const auto& [folder, allowed] : kMayUse) {
     for (const auto& file : fs::recursive_directory_iterator(source_path(folder))) {
       if (!matches("*.[ch]pp", file.path())) continue;
+      const bool is_sanitizer = mentions(file.path().string(), "harness/sanitizer/");
       for (const auto& line : split(read_file(file), "\n")) {
         if (!line.starts_with("#include ")) continue;
         const std::string used = split(line.substr(9), "\"</").front();
         if (line[9] == '"') {
-          EXPECT_TRUE(used == folder || used == "support" || contains(allowed, used))
+          EXPECT_TRUE(used == folder || used == "support" || contains(allowed, used) ||
+                      (is_sanitizer && used == "checker"))
               << file << line;
         } else if (used == "clang" || used == "llvm") {
-          EXPECT_EQ(folder, "checker") << file << line;
+          EXPECT_TRUE(folder == "checker" || is_sanitizer) << file << line;
         } else if (used == "CL") {
           EXPECT_THAT(file.path().string(), HasSubstr("harness/worker/")) << line;
         }
@@ -59,9 +61,11 @@ TEST(Layering, NoTwoHeadersDefineOneType) {
 }
 
 TEST(Layering, ClangAndDriversNeverShareAProcess) {
-  const std::string clport = shell("ldd bin/clport", built_path("")).out;
-  EXPECT_THAT(clport, HasSubstr("libclang-cpp"));
-  EXPECT_THAT(clport, Not(HasSubstr("libOpenCL")));
+  for (const std::string program : {"clport", "clport-sanitizer"}) {
+    const std::string libraries = shell("ldd bin/" + program, built_path("")).out;
+    EXPECT_THAT(libraries, HasSubstr("libclang-cpp"));
+    EXPECT_THAT(libraries, Not(HasSubstr("libOpenCL")));
+  }
   const std::string worker = shell("ldd bin/clport-worker", built_path("")).out;
   EXPECT_THAT(worker, HasSubstr("libOpenCL"));
   EXPECT_THAT(worker, Not(HasSubstr("LLVM")));

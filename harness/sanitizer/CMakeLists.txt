@@ -1,0 +1,24 @@
+clport_library(sanitizer_runtime
+  SOURCES runtime/accesses.cpp runtime/collectives.cpp runtime/entry_points.cpp runtime/findings.cpp
+    runtime/images.cpp runtime/launch.cpp runtime/ordering.cpp runtime/pixels.cpp
+    runtime/printing.cpp runtime/wide_maths.cpp runtime/witness.cpp runtime/work_group.cpp
+  PUBLIC clport_vendors)
+# Every load and store of a kernel goes through it.
+target_compile_options(clport_sanitizer_runtime PRIVATE -O2)
+
+clport_library(sanitizer_compiler
+  SOURCES compiler/front_end.cpp compiler/library.cpp
+  PUBLIC clang_cpp
+  PRIVATE clport_checker)
+clport_embed(clport_sanitizer_compiler builtin_files builtins/*.h)
+
+clport_library(sanitizer_lowering
+  SOURCES lowering/access_checks.cpp lowering/definedness.cpp lowering/description.cpp
+    lowering/entry.cpp lowering/finishing.cpp lowering/handles.cpp lowering/jit.cpp
+    lowering/preparation.cpp lowering/program.cpp lowering/resumption.cpp lowering/steps.cpp
+    lowering/survey.cpp lowering/vector_lanes.cpp
+  PUBLIC clport_sanitizer_compiler clport_sanitizer_runtime)
+
+clport_program(clport-sanitizer
+  SOURCES device.cpp executor.cpp launch_rules.cpp main.cpp memories.cpp
+  PRIVATE clport_sanitizer_lowering clport_messages)

@@ -1,0 +1,160 @@
+// Barriers, asynchronous copies, and the collective functions of work-groups and sub-groups.
+
+// Named after the parts of the built-ins' names.
+constexpr Party party_work_group = Party::kWorkGroup;
+constexpr Party party_sub_group = Party::kSubGroup;
+constexpr Party party_sub_group_non_uniform = Party::kActiveLanes;
+constexpr Party party_sub_group_clustered = Party::kActiveLanes;
+constexpr Collective collective_reduce = Collective::kReduce;
+constexpr Collective collective_scan_inclusive = Collective::kInclusiveScan;
+constexpr Collective collective_scan_exclusive = Collective::kExclusiveScan;
+
+template <class T>
+T meet(Party party, Collective collective, T x, Word argument, Combine combine = nullptr) {
+  clport_arrive(clport_site(), party, collective, to_word(x), clport_undefined_bits(to_word(x)),
+                argument, combine);
+  clport_suspend();
+  return from_word<T>(clport_with_undefined_bits(clport_result(), clport_result_bits()));
+}
+
+template <class R, Party party> R cl_barrier(uint flags) {
+  clport_arrive(clport_site(), party, Collective::kBarrier, 0, 0, flags, nullptr);
+  clport_suspend();
+}
+template <class R, Party party> R cl_barrier(uint flags, uint scope) {
+  clport_fence(Order::kRelease, Scope(scope));
+  cl_barrier<R, party>(flags);
+  clport_fence(Order::kAcquire, Scope(scope));
+}
+
+// Each work-item copies a share at once, so what others use before the wait is a race.
+template <class T> void copy_share(T* to, ulong to_stride, T* from, ulong from_stride, ulong count) {
+  const ulong items = volume<ulong>(Query::kLocalSize);
+  // Counting down gives a work-item other elements than those that it is likely to use.
+  for (ulong i = items - 1 - cl_get_local_linear_id<ulong>(); i < count; i += items) {
+    to[i * to_stride] = from[i * from_stride];
+  }
+}
+template <class R, class T>
+R cl_async_work_group_strided_copy(T* to, T* from, ulong count, ulong stride, R event) {
+  const bool gathers = clport_space_of(Word(to)) == Space::kLocal;
+  copy_share(to, gathers ? 1 : stride, from, gathers ? stride : 1, count);
+  return event;
+}
+template <class R, class T> R cl_async_work_group_copy(T* to, T* from, ulong count, R event) {
+  copy_share(to, 1, from, 1, count);
+  return event;
+}
+BUILTIN R cl_wait_group_events(int, void*) {
+  cl_barrier<R, Party::kWorkGroup>(kLocalFence | kGlobalFence);
+}
+BUILTIN R cl_prefetch(void*, ulong) {}
+
+template <class T> T extreme(bool high) {
+  if constexpr (is_float<T>) return T(high ? kInfinity : -kInfinity);
+  else return high ? highest<T> : lowest<T>;
+}
+
+#define OPERATOR(name, value, neutral)                          \
+  struct operator_##name {                                      \
+    template <class T> static Word combine(Word left, Word right) { \
+      const T x = from_word<T>(left), y = from_word<T>(right);  \
+      return to_word(T(value));                                 \
+    }                                                           \
+    template <class T> static T identity() { return T(neutral); } \
+  };
+OPERATOR(add, x + y, 0)
+OPERATOR(mul, x * y, 1)
+OPERATOR(min, cl_min<T>(x, y), extreme<T>(true))
+OPERATOR(max, cl_max<T>(x, y), extreme<T>(false))
+OPERATOR(and, x & y, -1)
+OPERATOR(or, x | y, 0)
+OPERATOR(xor, x ^ y, 0)
+
+template <class R, Party party, Collective collective, class Operator>
+R cl_fold(R x, uint cluster = 0) {
+  const bool exclusive = collective == Collective::kExclusiveScan;
+  return meet(party, collective, x, exclusive ? to_word(Operator::template identity<R>()) : cluster,
+              Operator::template combine<R>);
+}
+template <class R, Party party, Collective collective, class Operator>
+R cl_logical_fold(R x, uint cluster = 0) {
+  return cl_fold<R, party, collective, Operator>(x != 0, cluster);
+}
+template <class R, Party party> R cl_vote_all(R x) {
+  return cl_logical_fold<R, party, Collective::kReduce, operator_and>(x);
+}
+template <class R, Party party> R cl_vote_any(R x) {
+  return cl_logical_fold<R, party, Collective::kReduce, operator_or>(x);
+}
+
+// The value of a work-item that is absent is undefined.
+template <class R, Party party> R cl_broadcast(R x, ulong source) {
+  const Word absent = -Word(clport_undefined_bits(source) != 0);
+  return from_lanes<R>([=](int i) { return meet(party, Collective::kShuffle, lane(x, i), source | absent); });
+}
+template <class R, Party party> R cl_broadcast(R value, ulong x, ulong y, ulong z = 0) {
+  return cl_broadcast<R, party>(
+      value, (z * cl_get_local_size<ulong>(1) + y) * cl_get_local_size<ulong>(0) + x);
+}
+
+BUILTIN R own_lane() { return cl_get_sub_group_local_id<uint>(); }
+
+BUILTIN R cl_sub_group_shuffle(R x, uint source) { return cl_broadcast<R, Party::kActiveLanes>(x, source); }
+BUILTIN R cl_sub_group_shuffle_xor(R x, uint mask) { return cl_sub_group_shuffle<R>(x, own_lane<uint>() ^ mask); }
+BUILTIN R cl_sub_group_shuffle_up(R x, uint delta) { return cl_sub_group_shuffle<R>(x, own_lane<uint>() - delta); }
+BUILTIN R cl_sub_group_shuffle_down(R x, uint delta) { return cl_sub_group_shuffle<R>(x, own_lane<uint>() + delta); }
+BUILTIN R cl_sub_group_clustered_rotate(R x, int delta, uint cluster) {
+  const uint own = own_lane<uint>();
+  return cl_sub_group_shuffle<R>(x, (own & -cluster) | ((own + delta) & (cluster - 1)));
+}
+BUILTIN R cl_sub_group_rotate(R x, int delta) {
+  return cl_sub_group_clustered_rotate<R>(x, delta, clport_sub_group_width());
+}
+
+BUILTIN R first_active_lane() {
+  return cl_fold<R, Party::kActiveLanes, Collective::kReduce, operator_min>(own_lane<R>());
+}
+BUILTIN R cl_sub_group_elect() { return first_active_lane<uint>() == own_lane<uint>(); }
+BUILTIN R cl_sub_group_broadcast_first(R x) { return cl_sub_group_shuffle<R>(x, first_active_lane<uint>()); }
+template <class R, class T> R cl_sub_group_non_uniform_all_equal(T x) {
+  return cl_vote_all<R, Party::kActiveLanes>(cl_sub_group_broadcast_first<T>(x) == x);
+}
+
+// A ballot has a bit for each of 128 lanes.
+using Ballot = vec<uint, 4>;
+
+BUILTIN R lanes_below(uint end) {
+  return from_lanes<R>([=](uint i) { return uint(low_bits(end > 32 * i ? end - 32 * i : 0)); });
+}
+BUILTIN R cl_get_sub_group_lt_mask() { return lanes_below<R>(own_lane<uint>()); }
+BUILTIN R cl_get_sub_group_le_mask() { return lanes_below<R>(own_lane<uint>() + 1); }
+BUILTIN R cl_get_sub_group_eq_mask() { return cl_get_sub_group_le_mask<R>() ^ cl_get_sub_group_lt_mask<R>(); }
+BUILTIN R all_lanes() { return lanes_below<R>(cl_get_sub_group_size<uint>()); }
+BUILTIN R cl_get_sub_group_ge_mask() { return all_lanes<R>() ^ cl_get_sub_group_lt_mask<R>(); }
+BUILTIN R cl_get_sub_group_gt_mask() { return all_lanes<R>() ^ cl_get_sub_group_le_mask<R>(); }
+
+BUILTIN R cl_sub_group_ballot(int vote) {
+  const R own = cl_get_sub_group_eq_mask<R>() & -uint(vote != 0);
+  return from_lanes<R>(
+      [=](int i) { return cl_fold<uint, Party::kActiveLanes, Collective::kReduce, operator_or>(own[i]); });
+}
+BUILTIN R cl_sub_group_ballot_bit_extract(Ballot votes, uint index) { return votes[index / 32 % 4] >> index % 32 & 1; }
+BUILTIN R cl_sub_group_inverse_ballot(Ballot votes) { return cl_sub_group_ballot_bit_extract<R>(votes, own_lane<uint>()); }
+
+BUILTIN R count_votes(Ballot votes) {
+  const Ballot counts = cl_popcount<Ballot>(votes);
+  return counts.x + counts.y + counts.z + counts.w;
+}
+template <class R> OPAQUE R find_vote(Ballot votes, bool last) {
+  for (int step = 0; step < 128; ++step) {
+    const int index = last ? 127 - step : step;
+    if (cl_sub_group_ballot_bit_extract<R>(votes, index)) return index;
+  }
+  return -1;
+}
+BUILTIN R cl_sub_group_ballot_bit_count(auto votes) { return count_votes<R>(votes & all_lanes<Ballot>()); }
+BUILTIN R cl_sub_group_ballot_inclusive_scan(auto votes) { return count_votes<R>(votes & cl_get_sub_group_le_mask<Ballot>()); }
+BUILTIN R cl_sub_group_ballot_exclusive_scan(auto votes) { return count_votes<R>(votes & cl_get_sub_group_lt_mask<Ballot>()); }
+BUILTIN R cl_sub_group_ballot_find_lsb(auto votes) { return find_vote<R>(votes & all_lanes<Ballot>(), false); }
+BUILTIN R cl_sub_group_ballot_find_msb(auto votes) { return find_vote<R>(votes & all_lanes<Ballot>(), true); }

@@ -1,0 +1,113 @@
+// The built-in functions are C++ templates, which the embedded clang instantiates for just the
+// overloads that a kernel calls. `cl_NAME<R>` is the built-in NAME with the result type R.
+//
+// Functions are inlined into the kernel and checked like its own code, so they must not branch on
+// the user's values. OPAQUE functions may: they are not checked, must not touch the user's memory,
+// and a lane of their result is undefined if that lane of any argument is.
+using namespace clport::sanitizer;
+
+#define OPAQUE __attribute__((noinline))
+#define BUILTIN template <class R>
+
+using schar = signed char;
+using uchar = unsigned char;
+using ushort = unsigned short;
+using uint = unsigned;
+using ulong = unsigned long;
+using half = _Float16;
+
+template <class T, int N> using vec = T __attribute__((ext_vector_type(N)));
+
+template <class T> struct Shape {
+  using Lane = T;
+  template <class U> using Of = U;
+  static constexpr int width = 1;
+};
+template <class T, int N> struct Shape<vec<T, N>> {
+  using Lane = T;
+  template <class U> using Of = vec<U, N>;
+  static constexpr int width = N;
+};
+template <class V> using Lane = typename Shape<V>::Lane;
+template <class T, class V> using Like = typename Shape<V>::template Of<T>;  // As wide as V.
+template <class V> constexpr int width = Shape<V>::width;
+
+template <int Bytes> struct Integers;
+template <> struct Integers<1> { using Signed = schar; using Unsigned = uchar; };
+template <> struct Integers<2> { using Signed = short; using Unsigned = ushort; };
+template <> struct Integers<4> { using Signed = int; using Unsigned = uint; };
+template <> struct Integers<8> { using Signed = long; using Unsigned = ulong; };
+template <class V> using Signed = Like<typename Integers<sizeof(Lane<V>)>::Signed, V>;
+template <class V> using Unsigned = Like<typename Integers<sizeof(Lane<V>)>::Unsigned, V>;
+
+template <class T> constexpr bool is_float = __is_floating_point(T);
+template <class T> constexpr bool is_signed = __is_signed(T);
+template <class T> constexpr int bit_count = 8 * sizeof(T);
+template <class T> constexpr T highest = T(~0ul >> (64 - bit_count<T> + is_signed<T>));
+template <class T> constexpr T lowest = is_signed<T> ? T(~highest<T>) : T(0);
+template <class T> constexpr Unsigned<T> sign_bit = Unsigned<T>(1ul << (bit_count<T> - 1));
+
+// The same bits as another type. It goes through a vector, because that needs no memory.
+template <class R, class T> R as(T x) {
+  if constexpr (width<T> > 1) {
+    typedef Lane<R> Plain __attribute__((vector_size(sizeof(R))));
+    if constexpr (width<T> == 3) {
+      R result = 0;
+      for (int i = 0; i < 3; ++i) result[i] = as<Lane<R>>(x[i]);
+      return result;
+    } else {
+      return (R)(Plain)x;
+    }
+  } else {
+    typedef T From __attribute__((vector_size(sizeof(T))));
+    typedef R To __attribute__((vector_size(sizeof(T))));
+    return ((To)From{x})[0];
+  }
+}
+template <class T> Word to_word(T x) { return as<Unsigned<T>>(x); }
+template <class T> T from_word(Word word) { return as<T>(Unsigned<T>(word)); }
+
+// Converts each lane as C does.
+template <class R, class T> R cast(T x) {
+  if constexpr (width<T> > 1) return __builtin_convertvector(x, R);
+  else return R(Lane<R>(x));
+}
+
+// A scalar stands for every lane.
+template <class V> Lane<V> lane(V x, int index) {
+  if constexpr (width<V> > 1) return x[index];
+  else return x;
+}
+
+template <class R, class F> R from_lanes(F make) {
+  if constexpr (width<R> > 1) {
+    R result = 0;
+    for (int i = 0; i < width<R>; ++i) result[i] = make(i);
+    return result;
+  } else {
+    return make(0);
+  }
+}
+
+// The bits of `set` where the mask has ones, and elsewhere those of `clear`.
+template <class T> T blend(Unsigned<T> mask, T set, T clear) {
+  using U = Unsigned<T>;
+  return as<T>(U((as<U>(set) & mask) | (as<U>(clear) & ~mask)));
+}
+
+// `condition ? yes : no`, without a branch.
+template <class T> T pick(bool condition, T yes, T no) {
+  return blend<T>(cast<Unsigned<T>>(-long(condition)), yes, no);
+}
+
+template <class R, class F, class... A> OPAQUE R each_lane(A... arguments) {
+  return from_lanes<R>([&](int i) { return F::template at<Lane<R>>(lane(arguments, i)...); });
+}
+
+// Begins the definition of a built-in by what it does to one lane. T is the first argument's lane.
+#define LANEWISE(name, ...)                                                                   \
+  struct lane_##name {                                                                        \
+    template <class R, class T> static R at(__VA_ARGS__);                                     \
+  };                                                                                          \
+  template <class R, class... A> R cl_##name(A... a) { return each_lane<R, lane_##name>(a...); } \
+  template <class R, class T> R lane_##name::at(__VA_ARGS__)

@@ -1,0 +1,46 @@
+// Intel's and Qualcomm's sub-group functions.
+
+// Lanes from 0 to the width hold `low`, and the next as many hold `high`.
+BUILTIN R shuffle_pair(R low, R high, uint source) {
+  const uint size = clport_sub_group_width();
+  return pick(source < size, cl_sub_group_shuffle<R>(low, source),
+              cl_sub_group_shuffle<R>(high, source - size));
+}
+BUILTIN R cl_intel_sub_group_shuffle(R x, uint source) { return cl_sub_group_shuffle<R>(x, source); }
+BUILTIN R cl_intel_sub_group_shuffle_xor(R x, uint mask) { return cl_sub_group_shuffle_xor<R>(x, mask); }
+BUILTIN R cl_intel_sub_group_shuffle_down(R current, R next, uint delta) {
+  return shuffle_pair<R>(current, next, own_lane<uint>() + delta);
+}
+BUILTIN R cl_intel_sub_group_shuffle_up(R previous, R current, uint delta) {
+  return shuffle_pair<R>(previous, current, own_lane<uint>() + clport_sub_group_width() - delta);
+}
+
+// The whole sub-group must take part, and each lane has every so-manieth element.
+template <class T> T* own_column(T* block) {
+  cl_barrier<void, Party::kSubGroup>(0);
+  return block + own_lane<uint>();
+}
+BUILTIN R cl_intel_block_read(Lane<R>* block) {
+  Lane<R>* column = own_column(block);
+  return from_lanes<R>([=](int i) { return column[i * clport_sub_group_width()]; });
+}
+template <class R, class V> R cl_intel_block_write(Lane<V>* block, V x) {
+  Lane<V>* column = own_column(block);
+  for (int i = 0; i < width<V>; ++i) column[i * clport_sub_group_width()] = lane(x, i);
+}
+
+// Qualcomm's shuffles stay within runs of lanes: the whole sub-group, four or eight.
+BUILTIN R run_length(uint mode) { return mode == 0 ? clport_sub_group_width() : 2 << mode; }
+
+#define QCOM_SHUFFLE(name, position)                                                      \
+  BUILTIN R cl_qcom_sub_group_##name(R x, uint offset, uint mode, R otherwise) {          \
+    const uint run = run_length<uint>(mode), own = own_lane<uint>() % run;                \
+    const uint source = own_lane<uint>() - own + (position);                              \
+    const bool present = cl_sub_group_ballot_bit_extract<int>(cl_sub_group_ballot<Ballot>(1), source); \
+    return pick(present & (uint(position) < run), cl_sub_group_shuffle<R>(x, source), otherwise); \
+  }
+QCOM_SHUFFLE(shuffle_up, own - offset)
+QCOM_SHUFFLE(shuffle_down, own + offset)
+QCOM_SHUFFLE(rotate_up, (own - offset) % run)
+QCOM_SHUFFLE(rotate_down, (own + offset) % run)
+QCOM_SHUFFLE(shuffle_xor, own ^ offset)

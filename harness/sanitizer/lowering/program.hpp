@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "harness/sanitizer/kernel.hpp"
+#include "vendors/target.hpp"
+
+namespace clport::sanitizer {
+
+// A program that has been built. Its kernels become machine code when they are first launched.
+class BuiltProgram {
+ public:
+  // Throws a Refusal if it does not build.
+  BuiltProgram(const Program& program, const Target& target);
+  ~BuiltProgram();
+
+  const std::vector<Signature>& signatures() const { return signatures_; }
+  const std::vector<Variable>& variables() const { return variables_; }
+
+  // Throws a Refusal if the sanitizer cannot run it.
+  const Kernel& kernel(const Signature& signature);
+
+ private:
+  struct Code;
+  std::unique_ptr<Code> code_;
+  std::vector<Signature> signatures_;
+  std::vector<Variable> variables_;
+  std::map<std::string, Kernel> kernels_;
+};
+
+}  // namespace clport::sanitizer

@@ -1,0 +1,95 @@
+#include "harness/sanitizer/runtime/ordering.hpp"
+
+#include <limits>
+
+namespace clport::sanitizer {
+namespace {
+
+bool acquires(Order order) { return order != Order::kRelaxed && order != Order::kRelease; }
+bool releases(Order order) { return order >= Order::kRelease; }
+
+}  // namespace
+
+Ordering::Ordering(unsigned thread, unsigned threads, std::uint32_t sub_group_width)
+    : now_(std::numeric_limits<Stamp>::max() / threads * thread),
+      last_(now_ + std::numeric_limits<Stamp>::max() / threads),
+      width_(sub_group_width) {}
+
+Stamp Ordering::tick() {
+  if (!exhausted()) ++now_;
+  moment_ = Record::moment(now_, item_);
+  return now_;
+}
+
+void Ordering::begin_group(std::uint32_t items) {
+  group_start_ = tick();
+  views_.assign(items, {});
+  sub_group_barriers_.resize((items - 1) / width_ + 1);
+}
+
+void Ordering::switch_to(std::uint32_t item) {
+  const std::uint32_t sub_group = item / width_;
+  item_ = item;
+  first_lane_ = sub_group * width_;
+  moment_ = Record::moment(now_, item);
+  acquired_ = views_[item].acquired;
+  group_wide_ = {std::max(barriers_[0], acquired_.group), std::max(barriers_[1], acquired_.group)};
+  sub_group_wide_ = sub_group_barriers_[sub_group];
+}
+
+void Ordering::pass(Fenced& barriers, Word fences) {
+  const Stamp stamp = tick();
+  if ((fences & kLocalFence) != 0) barriers[side(Space::kLocal)] = stamp;
+  // The third flag is for images.
+  if ((fences & ~Word{kLocalFence}) != 0) barriers[side(Space::kGlobal)] = stamp;
+}
+
+void Ordering::work_group_barrier(Word fences) {
+  pass(barriers_, fences);
+  any_barrier_ = now_;
+  if (released_.empty()) return;
+  Released all;
+  for (const View& view : views_) all.add(view.acquired, Scope::kDevice);
+  for (View& view : views_) view.acquired = all;
+}
+
+void Ordering::sub_group_barrier(std::uint32_t sub_group, Word fences) {
+  if (fences != 0) pass(sub_group_barriers_[sub_group], fences);
+}
+
+void Ordering::Released::add(Released other, Scope scope) {
+  if (scope != Scope::kWorkItem) group = std::max(group, other.group);
+  if (scope == Scope::kDevice || scope == Scope::kAllDevices) {
+    device = std::max(device, other.device);
+  }
+}
+
+void Ordering::after_atomic_read(Word address, Order order, Scope scope) {
+  const auto found = released_.find(address);
+  if (found == released_.end()) return;
+  View& view = views_[item_];
+  view.observed.add(found->second, Scope::kDevice);
+  if (acquires(order)) view.acquired.add(found->second, scope);
+  switch_to(item_);
+}
+
+void Ordering::after_atomic_write(Word address, Order order, Scope scope) {
+  Released released = views_[item_].fenced;
+  if (releases(order)) {
+    const Stamp stamp = tick();
+    released.add({stamp, stamp}, scope);
+  }
+  if (released.group != 0) released_[address].add(released, Scope::kDevice);
+}
+
+void Ordering::fence(Order order, Scope scope) {
+  View& view = views_[item_];
+  if (acquires(order)) view.acquired.add(view.observed, scope);
+  if (releases(order)) {
+    const Stamp stamp = tick();
+    view.fenced.add({stamp, stamp}, scope);
+  }
+  switch_to(item_);
+}
+
+}  // namespace clport::sanitizer
