@@ -56,6 +56,7 @@ std::string macro_directives(const Target& target, const BuildOptions& options,
   const auto is_users = [&](const std::string& name) {
     return std::ranges::find(options.macros, name, &MacroOption::name) != options.macros.end();
   };
+  if (vocabulary.depends_on(kCheckerMacro)) text += fmt::format("#define {} 1\n", kCheckerMacro);
   if (!target.capabilities.int64 && vocabulary.depends_on("__opencl_c_int64")) {
     text += "#undef __opencl_c_int64\n";
   }
@@ -75,6 +76,15 @@ std::string macro_directives(const Target& target, const BuildOptions& options,
 }
 
 }  // namespace
+
+Strings predefined_macros(const Target& target, const BuildOptions& options) {
+  const LanguageVersion version = version_for(target, options);
+  Strings macros = macros_of(target);
+  std::ranges::move(extensions_of(target, version), std::back_inserter(macros));
+  macros.push_back(fmt::format("__OPENCL_C_VERSION__={}", version));
+  if (version >= 300 && target.capabilities.int64) macros.emplace_back("__opencl_c_int64");
+  return macros;
+}
 
 void Vocabulary::add(std::string_view name) {
   if (names_.contains(name)) return;

@@ -27,6 +27,12 @@ class Vocabulary {
   Strings macro_like_;
 };
 
+// Defined only while clport checks a program.
+inline constexpr std::string_view kCheckerMacro = "__CLPORT_CHECK__";
+
+// NAME or NAME=VALUE, for all that tells the target from other devices.
+Strings predefined_macros(const Target& target, const BuildOptions& options);
+
 // All that clang is told about a target, limited to what the vocabulary can observe. If a parse
 // leaves a target's dialect as it was, the parse was exact, and it is exact for every target with
 // an equal dialect.

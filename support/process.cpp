@@ -11,8 +11,9 @@
 #include <csignal>
 #include <cstring>
 
+#include "support/spawning.hpp"
+
 namespace clport {
-namespace {
 
 std::vector<char*> as_c_array(const Strings& words) {
   std::vector<char*> pointers;
@@ -32,8 +33,6 @@ Strings environment_with(const std::map<std::string, std::string>& extra) {
   for (const auto& [name, value] : extra) entries.push_back(fmt::format("{}={}", name, value));
   return entries;
 }
-
-}  // namespace
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
