@@ -7,3 +7,7 @@ clport_program(clport
   PRIVATE clport_authoring clport_checker clport_pipeline clport_report CLI11::CLI11)
 target_compile_definitions(clport PRIVATE CLPORT_VERSION="${PROJECT_VERSION}")
 add_dependencies(clport clport-worker clport-sanitizer)
+
+add_subdirectory(pipeline/exec)
+target_sources(clport PRIVATE exec.cpp)
+target_link_libraries(clport PRIVATE clport_exec)

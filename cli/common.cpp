@@ -53,8 +53,8 @@ void TextFlags::add_to(CLI::App& command) {
   command.add_flag("-v,--verbose", verbose, "Leave nothing out of the text");
 }
 
-TextStyle TextFlags::style() const {
-  const bool wanted = is_terminal(STDOUT_FILENO) && std::getenv("NO_COLOR") == nullptr;
+TextStyle TextFlags::style(int descriptor) const {
+  const bool wanted = is_terminal(descriptor) && std::getenv("NO_COLOR") == nullptr;
   return {.colour = colour == "always" || (colour == "auto" && wanted), .verbose = verbose};
 }
 

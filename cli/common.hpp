@@ -1,6 +1,7 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <unistd.h>
 
 #include <string>
 
@@ -27,7 +28,7 @@ struct TextFlags {
   bool verbose = false;
 
   void add_to(CLI::App& command);
-  TextStyle style() const;
+  TextStyle style(int descriptor = STDOUT_FILENO) const;
 };
 
 // A check for an option's value: "" or what is wrong with it.

@@ -41,6 +41,15 @@ Strings words_for_parser(const Strings& given) {
   return words;
 }
 
+// The words after `exec ... --` are another program's, and the parser would alter some of them.
+Strings take_program(Strings& words) {
+  const auto mark = std::ranges::find(words, "--");
+  if (mark == words.end() || words.front() != "exec") return {};
+  Strings program(mark + 1, words.end());
+  words.erase(mark, words.end());
+  return program;
+}
+
 int run_command_line(int argc, char** argv) {
   CLI::App app(
       "Tells whether OpenCL kernels build, launch and give the right answer on devices "
@@ -60,8 +69,10 @@ int run_command_line(int argc, char** argv) {
         add_check_server_command}) {
     add(app, status);
   }
+  Strings words(argv + 1, argv + argc);
+  add_exec_command(app, status, take_program(words));
   try {
-    app.parse(words_for_parser({argv + 1, argv + argc}));
+    app.parse(words_for_parser(words));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ExtrasError&) {

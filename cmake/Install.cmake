@@ -15,6 +15,7 @@ endif()
 set_property(TARGET clport PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
 install(TARGETS clport EXPORT clport)
 install(TARGETS clport-worker clport-sanitizer)
+install(TARGETS clport-layer LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/clport)
 
 set(data ${CMAKE_INSTALL_DATADIR})
 install(FILES schema/results.schema.json ci/policy.toml DESTINATION ${data}/clport)

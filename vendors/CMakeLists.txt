@@ -3,4 +3,4 @@ clport_library(vendors
   PUBLIC clport_model)
 clport_embed(clport_vendors target_files targets/*.toml)
 target_sources(clport_vendors PRIVATE
-  identity.cpp launch_rules.cpp runtime_check.cpp target_findings.cpp)
+  build_log.cpp identity.cpp launch_rules.cpp runtime_check.cpp target_findings.cpp)

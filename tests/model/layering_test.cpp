@@ -36,7 +36,8 @@ TEST(Layering, FoldersIncludeOnlyWhatTheyMayUse) {
         } else if (used == "clang" || used == "llvm") {
           EXPECT_TRUE(folder == "checker" || is_sanitizer) << file << line;
         } else if (used == "CL") {
-          EXPECT_THAT(file.path().string(), HasSubstr("harness/worker/")) << line;
+          EXPECT_THAT(file.path().string(), testing::ContainsRegex("harness/(worker|layer)/"))
+              << line;
         }
       }
     }

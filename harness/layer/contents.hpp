@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/workload.hpp"
+
+namespace clport::layer {
+
+using Ranges = std::vector<ByteRange>;  // Ascending, and apart.
+
+inline std::uint64_t end_of(ByteRange range) { return range.offset + range.size; }
+
+// The first bytes that both have.
+std::optional<ByteRange> first_overlap(std::span<const ByteRange> left,
+                                       std::span<const ByteRange> right);
+
+class RangeSet {
+ public:
+  void add(ByteRange range);
+  Ranges parts_in(ByteRange range) const;
+  Ranges gaps_in(ByteRange range) const;
+
+ private:
+  std::map<std::uint64_t, std::uint64_t> ends_;  // By start; no two touch.
+};
+
+// What is known of the bytes of one allocation.
+class Contents {
+ public:
+  explicit Contents(std::uint64_t size) : size_(size) {}
+
+  // By the host, or perhaps by a kernel.
+  void write(ByteRange range) { written_.add(range); }
+
+  // Also a write. Returns an earlier upload, not yet read, that it overwrites in part.
+  std::optional<ByteRange> upload(ByteRange range);
+
+  void read(ByteRange range);
+
+  Ranges written_in(ByteRange range) const { return written_.parts_in(range); }
+  Ranges unwritten_in(ByteRange range) const { return written_.gaps_in(range); }
+  bool is_tail_written() const { return unwritten_in({size_ - 1, 1}).empty(); }
+
+ private:
+  std::uint64_t size_;
+  RangeSet written_;
+  std::deque<ByteRange> unread_uploads_;
+};
+
+}  // namespace clport::layer

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "harness/layer/commands.hpp"
+#include "harness/layer/messages.hpp"
+
+namespace clport::layer {
+
+struct Hazard {
+  Finding finding;
+  Standing standing = Standing::kCertain;
+};
+
+// Adds the command to the history of what it touches, and returns what is wrong with it.
+std::vector<Hazard> hazards_of(const Enqueued& command, const Timeline& timeline,
+                               const Timeline::Entry& entry);
+
+}  // namespace clport::layer

@@ -1,0 +1,92 @@
+#pragma once
+
+// A layer passes on every call, however old.
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_layer.h>
+
+#include <cstring>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "model/data.hpp"
+
+// How the layer's functions are put between a program and the backing driver.
+namespace clport::layer {
+
+// The next layer, or the driver.
+inline cl_icd_dispatch next{};
+
+// Ends the process: a program that went on without the layer would pass unchecked.
+[[noreturn]] void abandon(const char* reason);
+
+template <auto Function, typename Result, typename... Arguments>
+void hook(Result (*&slot)(Arguments...)) {
+  slot = [](Arguments... arguments) noexcept -> Result {
+    try {
+      return Function(arguments...);
+    } catch (const std::exception& error) {
+      abandon(error.what());
+    }
+  };
+}
+
+void hook_devices(cl_icd_dispatch& table);
+void hook_programs(cl_icd_dispatch& table);
+void hook_builds(cl_icd_dispatch& table);
+void hook_kernels(cl_icd_dispatch& table);
+void hook_launches(cl_icd_dispatch& table);
+void hook_memory(cl_icd_dispatch& table);
+void hook_transfers(cl_icd_dispatch& table);
+void hook_commands(cl_icd_dispatch& table);
+
+// The last three arguments of every clGet...Info.
+struct Reply {
+  std::size_t capacity;
+  void* value;
+  std::size_t* size;
+
+  cl_int with(std::string_view bytes) const {
+    if (value != nullptr && capacity < bytes.size()) return CL_INVALID_VALUE;
+    if (value != nullptr) std::memcpy(value, bytes.data(), bytes.size());
+    if (size != nullptr) *size = bytes.size();
+    return CL_SUCCESS;
+  }
+  cl_int with_text(const std::string& text) const { return with({text.c_str(), text.size() + 1}); }
+  template <typename Value>
+  cl_int with_value(Value given) const {
+    return with(bytes_of_all(std::span(&given, 1)));
+  }
+};
+
+// Asks a clGet...Info. The answer is zero or empty if it fails.
+template <typename Value, typename Query, typename... Subject>
+Value query(Query function, Subject... subject) {
+  std::array<Value, 1> value{};
+  function(subject..., sizeof value, value.data(), nullptr);
+  return value[0];
+}
+
+template <typename Query, typename... Subject>
+std::string query_text(Query function, Subject... subject) {
+  std::size_t size = 0;
+  function(subject..., 0, nullptr, &size);
+  std::string text(size, '\0');
+  function(subject..., size, text.data(), nullptr);
+  return text.substr(0, text.find('\0'));
+}
+
+// How a call that returns an object fails.
+inline std::nullptr_t fail(cl_int* out, cl_int error) {
+  if (out != nullptr) *out = error;
+  return nullptr;
+}
+
+// A program may call OpenCL from its own destructors, so the layer's state is never destroyed.
+template <typename State>
+State& immortal() {
+  static auto* const state = new State;
+  return *state;
+}
+
+}  // namespace clport::layer
