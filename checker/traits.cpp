@@ -47,6 +47,33 @@ std::vector<FloatToInteger> conversions_in(const Unit& unit) {
   return {found.begin(), found.end()};
 }
 
+std::vector<FunctionBody> bodies_in(const Unit& unit) {
+  std::map<const Function*, Strings> kernels;
+  for (const Function* kernel : unit.kernels()) {
+    for (const Function* used : unit.reachable_from(*kernel))
+      kernels[used].push_back(kernel->declaration->getNameAsString());
+  }
+  const auto is_in_the_open = [&](clang::SourceLocation brace) {
+    return !brace.isMacroID() && unit.sources.isWrittenInMainFile(brace);
+  };
+  std::vector<FunctionBody> bodies;
+  for (const Function& function : unit.functions()) {
+    const clang::Stmt* braces = function.declaration->getBody();
+    if (braces == nullptr || !is_in_the_open(braces->getBeginLoc()) ||
+        !is_in_the_open(braces->getEndLoc()))
+      continue;
+    const std::uint64_t begin = unit.sources.getFileOffset(braces->getBeginLoc()) + 1;
+    FunctionBody body{
+        begin, unit.sources.getFileOffset(braces->getEndLoc()) - begin, {}, kernels[&function]};
+    for (const clang::CallExpr* call : function.calls) {
+      const std::string name(unit.builtin_name(call));
+      if (!name.empty() && !contains(body.builtins, name)) body.builtins.push_back(name);
+    }
+    bodies.push_back(std::move(body));
+  }
+  return bodies;
+}
+
 bool is_floating_value(const clang::Expr* expression) {
   return element_of(expression->getType())->isRealFloatingType();
 }
@@ -54,7 +81,7 @@ bool is_floating_value(const clang::Expr* expression) {
 }  // namespace
 
 ProgramTraits traits_of(const Unit& unit) {
-  ProgramTraits traits{.conversions = conversions_in(unit)};
+  ProgramTraits traits{.conversions = conversions_in(unit), .functions = bodies_in(unit)};
   std::set<std::string> builtins;
   for (const auto& [call, name] : unit.builtin_calls()) {
     const bool takes_floats = std::ranges::any_of(call->arguments(), is_floating_value);

@@ -8,6 +8,9 @@
 namespace clport {
 namespace {
 
+// They come between the lines that the program prints.
+constexpr std::size_t kWarningsShownPerRule = 3;
+
 struct ExecFlags {
   ExecOptions options;
   std::string fail_on = "error";
@@ -19,12 +22,21 @@ int exec(const ExecFlags& flags) {
     throw Error("name the program: clport exec --as TARGET -- PROGRAM [ARGS ...]");
   // Standard output is the program's.
   const TextStyle style = flags.text.style(STDERR_FILENO);
+  std::map<std::string, std::size_t> warnings;
   const auto print_finding = [&](const Finding& finding) {
+    if (finding.severity == Severity::kWarning && !style.verbose &&
+        ++warnings[finding.rule] > kWarningsShownPerRule)
+      return;
     const Document alone{.findings = {finding}};
     fmt::print(stderr, "{}", place_text(alone, places_of(alone).front(), finding.targets, style));
   };
   const ExecOutcome outcome =
       exec_program(flags.options, make_context(1, "programs"), {print_finding, print_problem});
+  for (const auto& [rule, count] : warnings) {
+    if (count <= kWarningsShownPerRule) continue;
+    print_problem(fmt::format("{} of {} not shown; --verbose shows all",
+                              counted(count - kWarningsShownPerRule, "more warning"), rule));
+  }
   for (const auto& line : outcome.summary) print_problem(line);
 
   const auto found = [&](Severity least) {
@@ -80,8 +92,7 @@ void add_exec_command(CLI::App& app, int& status, const Strings& program) {
   command.add_option("--out", options.out, "Write DIR/results.json")->type_name("DIR");
   add_choice_option(command, "--fail-on", flags->fail_on, {"error", "warning"},
                     "The least severity that gives exit status 1");
-  add_choice_option(command, "--color", flags->text.colour, {"auto", "always", "never"},
-                    "When to colour the text");
+  flags->text.add_to(command);
   command.callback([flags, program, &status] {
     std::ranges::copy(program, std::back_inserter(flags->options.command));
     status = exec(*flags);

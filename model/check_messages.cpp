@@ -16,8 +16,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelParameter, name, type, kind, size, acce
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInterface, name, line, parameters,
                                    required_work_group_size, local_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FloatToInteger, offset, length, type)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionBody, offset, length, builtins, kernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramTraits, builtins, conversions, computes_with_floats,
-                                   body_offsets)
+                                   body_offsets, functions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramView, targets, kernels, traits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckResponse, problem, findings, views, kernels, source_hash)
 

@@ -39,12 +39,21 @@ struct FloatToInteger {
   auto operator<=>(const FloatToInteger&) const = default;
 };
 
+// The text between a function's braces, where that stands in the program itself.
+struct FunctionBody {
+  std::uint64_t offset = 0;
+  std::uint64_t length = 0;
+  Strings builtins;  // Those that it calls.
+  Strings kernels;   // Those that it is, or is called from.
+};
+
 // What a program does, so that changes which cannot affect it are not tried.
 struct ProgramTraits {
   Strings builtins;  // Those that it calls; convert_ ones only on floating values.
   std::vector<FloatToInteger> conversions;
   bool computes_with_floats = false;
   std::map<std::string, std::uint64_t> body_offsets;  // Just past each kernel's opening brace.
+  std::vector<FunctionBody> functions;
 };
 
 // The kernels that some targets see.

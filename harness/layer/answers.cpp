@@ -1,5 +1,6 @@
 #include "harness/layer/answers.hpp"
 
+#include "support/hash.hpp"
 #include "vendors/identity.hpp"
 
 namespace clport::layer {
@@ -8,6 +9,12 @@ namespace {
 constexpr cl_device_fp_config kFullPrecision = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_FMA |
                                                CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
                                                CL_FP_ROUND_TO_INF;
+
+// Khronos's headers lack these.
+constexpr cl_uint kPciBusNv = 0x4008;
+constexpr cl_uint kPciSlotNv = 0x4009;
+constexpr cl_uint kTopologyAmd = 0x4037;
+constexpr std::size_t kBytesOfTopology = 24;
 
 Bytes as_text(const std::string& text) { return text + '\0'; }
 Bytes as_uint(std::uint64_t value) { return bytes_of(static_cast<cl_uint>(value)); }
@@ -98,11 +105,16 @@ void add_extensions(const Target& target, const Target::Identity& identity, Answ
        {CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, as_uint(identity.compute_capability[1])},
        {CL_DEVICE_REGISTERS_PER_BLOCK_NV, as_uint(65536)},
        {CL_DEVICE_WARP_SIZE_NV, as_uint(identity.work_group_multiple)},
+       {kPciBusNv, as_uint(0)},
+       {kPciSlotNv, as_uint(0)},
        {CL_DEVICE_GPU_OVERLAP_NV, as_bool(true)},
        {CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, as_bool(false)},
        {CL_DEVICE_INTEGRATED_MEMORY_NV, as_bool(false)}});
   add("cl_amd_device_attribute_query",
       {{CL_DEVICE_BOARD_NAME_AMD, as_text(identity.device)},
+       {kTopologyAmd, Bytes(kBytesOfTopology, 0)},
+       {CL_DEVICE_GLOBAL_FREE_MEMORY_AMD,
+        as_sizes(std::array{identity.global_memory >> 10, device.allocation >> 10})},
        {CL_DEVICE_WAVEFRONT_WIDTH_AMD, as_uint(identity.work_group_multiple)},
        {CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD, as_uint(device.local_memory)},
        {CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD, as_size(device.work_group_size)},
@@ -110,6 +122,18 @@ void add_extensions(const Target& target, const Target::Identity& identity, Answ
         as_size(std::max(device.work_group_size, target.required_work_group_size))}});
   add("cl_intel_required_subgroup_size",
       {{CL_DEVICE_SUB_GROUP_SIZES_INTEL, as_sizes(target.sub_group_sizes)}});
+  add("cl_arm_core_id", {{CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM,
+                          as_ulong((1ULL << (identity.compute_units % 64)) - 1)}});
+  add("cl_khr_pci_bus_info",
+      {{CL_DEVICE_PCI_BUS_INFO_KHR, bytes_of(cl_device_pci_bus_info_khr{})}});
+  add("cl_khr_device_uuid", {{CL_DEVICE_UUID_KHR, hash_text(identity.device)},
+                             {CL_DRIVER_UUID_KHR, hash_text(identity.driver)},
+                             {CL_DEVICE_LUID_VALID_KHR, as_bool(false)}});
+  // Its functions would go round the layer.
+  for (cl_uint kind = CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL;
+       kind <= CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL; ++kind) {
+    add("cl_intel_unified_shared_memory", {{kind, as_ulong(0)}});
+  }
   add("cl_qcom_ext_host_ptr", {{CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM, as_size(0)},
                                {CL_DEVICE_PAGE_SIZE_QCOM, as_size(4096)}});
 }
@@ -124,7 +148,11 @@ void withhold_newer(const Target& target, Answers& answers) {
   if (version >= 300) return;
   withhold(answers, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES,
            CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED);
-  if (target.capabilities.has("cl_khr_extended_versioning")) return;
+  if (target.capabilities.has("cl_khr_extended_versioning")) {
+    answers[CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR] =
+        as_uint(packed(target.capabilities.language_versions.back()));
+    return;
+  }
   withhold(answers, CL_DEVICE_NUMERIC_VERSION, CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION);
 }
 

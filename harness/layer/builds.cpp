@@ -20,6 +20,16 @@ cl_int error_for(BuildStep step, Refused refused) {
   return of_options ? CL_INVALID_LINKER_OPTIONS : CL_LINK_PROGRAM_FAILURE;
 }
 
+// Returns the log of the backing device's failure.
+std::string discard(cl_program failed, cl_int error) {
+  std::string log;
+  if (failed != nullptr) {
+    log = query_text(next.clGetProgramBuildInfo, failed, backing().device, CL_PROGRAM_BUILD_LOG);
+    next.clReleaseProgram(failed);
+  }
+  return trim(log).empty() ? fmt::format("error {}\n", error) : log;
+}
+
 // Asks the checker, and then lets `make(unit, error)` give the backing device's program.
 template <typename Make>
 cl_int attempt(ProgramState& state, BuildRequest request, std::string options, Make make) {
@@ -30,19 +40,20 @@ cl_int attempt(ProgramState& state, BuildRequest request, std::string options, M
   BuildAnswer& answer = build->answer;
   const cl_int failure = error_for(request.step, answer.refused);
   const bool is_refused = answer.refused != Refused::kNo;
-  if (!is_refused || !session().stops_at(failure)) {
+  for (bool tries = !is_refused || !session().stops_at(failure); tries;) {
     cl_int error = CL_SUCCESS;
     cl_program made = make(answer.backing, error);
     if (error == CL_SUCCESS) {
       build->shadow = made;
-    } else if (!is_refused) {
-      answer.log = made == nullptr ? ""
-                                   : query_text(next.clGetProgramBuildInfo, made, backing().device,
-                                                CL_PROGRAM_BUILD_LOG);
-      if (trim(answer.log).empty()) answer.log = fmt::format("error {}\n", error);
-      session().ask(BackingFailure{answer.name, answer.log});
+      break;
     }
-    if (error != CL_SUCCESS && made != nullptr) next.clReleaseProgram(made);
+    const std::string log = discard(made, error);
+    if (is_refused) break;
+    Answer reduced = session().ask(BackingFailure{answer.name, log});
+    tries = std::holds_alternative<BuildAnswer>(reduced);
+    if (tries) answer = std::get<BuildAnswer>(std::move(reduced));
+    if (!tries)
+      answer.log = "clport: the target would build this, and the backing device cannot:\n" + log;
   }
   state.build = build;
   return build->shadow != nullptr ? CL_SUCCESS : failure;

@@ -87,6 +87,10 @@ cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                         ? record_launch(*state, launch, queue, events, refusal != CL_SUCCESS)
                         : Gate{};
   if (session().stops_at(refusal)) return refusal;
+  if (state->build && contains(state->build->answer.lost_kernels, state->name)) {
+    session().ask(LostLaunch{state->build->answer.name, state->name});
+    return CL_INVALID_PROGRAM_EXECUTABLE;
+  }
 
   std::array<std::size_t, 3> chosen{};
   if (local == nullptr && refusal == CL_SUCCESS && state->interface != nullptr &&

@@ -56,7 +56,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, target, platform, model, twin, keep
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, source, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildRequest, step, units, headers, link_options, folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildAnswer, name, refused, log, backing, portable, checked,
-                                   kernels)
+                                   kernels, lost_kernels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LostLaunch, name, kernel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackingFailure, name, log)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, finding, module, address, standing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notice, kind, text)

@@ -53,12 +53,20 @@ struct BuildAnswer {
   Unit portable;    // The same program without its need for other files.
   bool checked = false;
   std::vector<KernelInterface> kernels;
+  Strings lost_kernels;  // `backing` leaves out code that these need.
 };
 
-// The target would build the program, and the backing device did not.
+// The target would build the program, and the backing device did not. Answered by a BuildAnswer
+// that leaves more out, or by false.
 struct BackingFailure {
   std::string name;
   std::string log;
+};
+
+// One of a program's lost kernels was to be launched.
+struct LostLaunch {
+  std::string name;
+  std::string kernel;
 };
 
 // A suspicion is held back, and stands unless it is withdrawn before the program ends.
@@ -84,7 +92,8 @@ struct RecordedLaunch {
   bool refused = false;
 };
 
-using Request = std::variant<Hello, BuildRequest, BackingFailure, Report, Notice, RecordedLaunch>;
+using Request =
+    std::variant<Hello, BuildRequest, BackingFailure, LostLaunch, Report, Notice, RecordedLaunch>;
 using Answer = std::variant<bool, Settings, BuildAnswer>;
 
 // What the layer gives a program as a binary: the source, so that it is checked when it comes back.

@@ -1,6 +1,6 @@
 clport_library(exec
-  SOURCES builds.cpp call_site.cpp exec.cpp loader.cpp observer.cpp portable_program.cpp
-    recording.cpp supervisor.cpp
+  SOURCES builds.cpp call_site.cpp exec.cpp loader.cpp observer.cpp partial_program.cpp
+    portable_program.cpp recording.cpp supervisor.cpp
   PUBLIC clport_pipeline
   PRIVATE clport_cases clport_checker clport_layer_messages)
 include(GNUInstallDirs)

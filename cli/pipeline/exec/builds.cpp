@@ -31,6 +31,17 @@ bool belongs_to(BuildStep step, const std::string& rule) {
   return !is_link(step) || contains(kRulesOfLinks, rule);
 }
 
+std::string after(const std::string& prelude, std::string_view source) {
+  if (!prelude.empty() && source.starts_with(kByteOrderMark))
+    source.remove_prefix(kByteOrderMark.size());
+  return prelude + std::string(source);
+}
+
+// A driver refuses an empty text.
+std::string backing_text(const std::string& prelude, std::string_view source) {
+  return after(prelude.empty() ? "" : prelude + "#line 1\n", source) + "\n";
+}
+
 layer::Unit unit_of(const layer::BuildRequest& request) {
   if (!is_link(request.step)) return request.units.at(0);
   layer::Unit whole = joined(request.units);
@@ -82,7 +93,8 @@ CheckResponse BuildChecker::ask_checker(const std::string& name, const layer::Un
   return response;
 }
 
-void BuildChecker::judge(CheckResponse response, BuildStep step, CheckedBuild& build) const {
+void BuildChecker::judge(CheckResponse response, CheckedBuild& build) const {
+  const BuildStep step = build.step;
   layer::BuildAnswer& answer = build.answer;
   // Units that share a static name or an unguarded type link, and do not compile as one text.
   const bool units_clash =
@@ -115,26 +127,50 @@ void BuildChecker::judge(CheckResponse response, BuildStep step, CheckedBuild& b
   answer.log = build_log_of(target_, errors, answer.name);
 }
 
-void BuildChecker::prepare(const layer::BuildRequest& request, CheckedBuild& build) const {
+void BuildChecker::prepare(CheckedBuild& build) const {
   layer::BuildAnswer& answer = build.answer;
   const layer::Unit& portable = answer.portable;
-  const std::string prelude = macro_prelude(portable, target_, device_macros_);
-  std::string_view text = portable.source;
-  if (!prelude.empty() && text.starts_with(kByteOrderMark))
-    text.remove_prefix(kByteOrderMark.size());
+  build.prelude = macro_prelude(portable, target_, device_macros_);
   // The backing compiler's warnings are not the target's.
-  answer.backing = {fmt::format("{}{}{}\n", prelude, prelude.empty() ? "" : "#line 1\n", text),
-                    common_options(portable.options, {"-Werror"})};
-  if (is_link(request.step))
-    answer.backing = {"", request.step == BuildStep::kLinkLibrary ? kLinkerOptions.front() : ""};
+  answer.backing = {backing_text(build.prelude, portable.source),
+                    std::string(trim(common_options(portable.options, {"-Werror", "-w"}) + " -w"))};
+  if (is_link(build.step))
+    answer.backing = {"", build.step == BuildStep::kLinkLibrary ? kLinkerOptions.front() : ""};
 
-  const bool is_refused = answer.refused != layer::Refused::kNo;
-  if (!is_refused &&
-      !(is_whole_program(request.step) && (answer.checked || !is_link(request.step))))
-    return;
-  build.replay = {answer.name, prelude + std::string(text),
+  const bool is_one_text =
+      build.step == BuildStep::kBuild || (build.step == BuildStep::kLink && answer.checked);
+  if (!is_one_text && answer.refused == layer::Refused::kNo) return;
+  build.replay = {answer.name, after(build.prelude, portable.source),
                   answer.refused == layer::Refused::kOptions ? portable.options
                                                              : common_options(portable.options)};
+}
+
+bool BuildChecker::leave_out_more(const std::string& name, const std::string& log) {
+  CheckedBuild& build = builds_.at(name);
+  layer::BuildAnswer& answer = build.answer;
+  if (build.backing_log.empty()) build.backing_log = log;
+  if (build.step != BuildStep::kBuild || !answer.checked) return false;
+  if (!build.partial) {
+    const CheckResponse response = checker_->check({.fragments = {{name, answer.portable.source}},
+                                                    .options = answer.portable.options,
+                                                    .targets = {target_.origin},
+                                                    .with_traits = true});
+    if (response.views.empty()) return false;
+    build.partial.emplace(answer.portable.source, response.views.front().traits.functions);
+  }
+  if (!build.partial->leave_out_faulted_in(log)) return false;
+  Strings lost = build.partial->lost_kernels();
+  if (lost.size() == answer.kernels.size()) return false;
+  answer.lost_kernels = std::move(lost);
+  answer.backing.source = backing_text(build.prelude, build.partial->text(true));
+  return true;
+}
+
+Program CheckedBuild::replay_for(const std::string& kernel) const {
+  Program program = replay.value();
+  if (partial && !contains(answer.lost_kernels, kernel))
+    program.source = after(prelude, partial->text(false));
+  return program;
 }
 
 std::pair<const CheckedBuild&, bool> BuildChecker::check(const layer::BuildRequest& request) {
@@ -157,17 +193,18 @@ std::pair<const CheckedBuild&, bool> BuildChecker::check(const layer::BuildReque
 
   build = {.answer = {.name = name, .portable = std::move(portable)},
            .source = unit.source,
-           .check = {.file = name, .source_hash = hash}};
+           .check = {.file = name, .source_hash = hash},
+           .step = request.step};
   try {
     CheckResponse response = ask_checker(name, unit, request.folder, headers);
     if (!response.problem.empty()) throw Error("{}", response.problem);
-    judge(std::move(response), request.step, build);
+    judge(std::move(response), build);
     build.check.targets = {target_.name};
   } catch (const Error& error) {
     build.problem = fmt::format("cannot check {}: {}", name, error.what());
     build.check.skipped[target_.name] = error.what();
   }
-  prepare(request, build);
+  prepare(build);
   return {build, true};
 }
 

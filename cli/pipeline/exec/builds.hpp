@@ -3,6 +3,7 @@
 #include <map>
 
 #include "cli/pipeline/exec/exec.hpp"
+#include "cli/pipeline/exec/partial_program.hpp"
 #include "harness/check_client.hpp"
 #include "harness/layer/messages.hpp"
 #include "vendors/target.hpp"
@@ -18,6 +19,14 @@ struct CheckedBuild {
   std::string problem;  // Why it was not checked.
   // What a case builds, unless this is only a part of a program, or the parts cannot be joined.
   std::optional<Program> replay;
+
+  layer::BuildStep step = layer::BuildStep::kBuild;
+  std::string prelude;
+  std::string backing_log;  // Of its first failure there.
+  std::optional<PartialProgram> partial;
+
+  // Leaves out what the backing device did, unless the kernel needs it.
+  Program replay_for(const std::string& kernel) const;
 };
 
 // Puts the program's builds to the checker, each distinct one once.
@@ -35,14 +44,18 @@ class BuildChecker {
   // The flag says whether it is new.
   std::pair<const CheckedBuild&, bool> check(const layer::BuildRequest& request);
 
+  // After the backing device has failed with this log. False if that leaves no kernel, or would not
+  // help.
+  bool leave_out_more(const std::string& name, const std::string& log);
+
   const CheckedBuild* find(const std::string& name) const;
 
  private:
   std::filesystem::path write_headers(const std::vector<Fragment>& headers) const;
   CheckResponse ask_checker(const std::string& name, const layer::Unit& unit,
                             const std::string& folder, const std::filesystem::path& headers);
-  void judge(CheckResponse response, layer::BuildStep step, CheckedBuild& build) const;
-  void prepare(const layer::BuildRequest& request, CheckedBuild& build) const;
+  void judge(CheckResponse response, CheckedBuild& build) const;
+  void prepare(CheckedBuild& build) const;
 
   const ExecOptions& options_;
   const Context& context_;

@@ -19,8 +19,10 @@ std::optional<CallSite> call_site_at(const std::string& module, std::uint64_t ad
     const std::size_t colon = place.rfind(':');
     if (colon == std::string::npos || place.starts_with("/usr/include/")) continue;
     const auto line = static_cast<std::uint32_t>(std::strtoul(&place[colon + 1], nullptr, 10));
-    if (line != 0)
-      return CallSite{display_name(std::filesystem::proximate(place.substr(0, colon))), line};
+    if (line == 0) continue;
+    const std::filesystem::path file = place.substr(0, colon);
+    const std::filesystem::path nearby = std::filesystem::proximate(file);
+    return CallSite{display_name(*nearby.begin() == ".." ? file : nearby), line};
   }
   return std::nullopt;
 }

@@ -68,10 +68,6 @@ Result result_of(const ExecOptions& options, const Target& target, const Device&
   return result;
 }
 
-std::string launches_text(std::uint64_t count) {
-  return fmt::format("{} {}", count, count == 1 ? "launch" : "launches");
-}
-
 Strings summary_of(const Observer& observer, const Document& document,
                    const layer::Counters& counters, const ExecOptions& options) {
   const Result& result = document.results.front();

@@ -10,6 +10,8 @@ namespace clport {
 namespace {
 
 constexpr double kSecondsToTryDevice = 120;
+constexpr std::string_view kLimitOfEmulation =
+    "a limit of the emulation, not a fault of the program";
 
 std::string first_error_in(const std::string& log) {
   const Strings lines = split(log, "\r\n");
@@ -20,7 +22,7 @@ std::string first_error_in(const std::string& log) {
   std::string shown;
   for (const auto& word : split(line, " ")) {
     const std::size_t numbers = word.starts_with('/') ? word.find(':') : std::string::npos;
-    shown += numbers == std::string::npos ? " " + word : " line " + word.substr(numbers + 1) + ":";
+    shown += numbers == std::string::npos ? " " + word : " line " + word.substr(numbers + 1);
   }
   return std::string(trim(shown));
 }
@@ -71,7 +73,11 @@ layer::Answer Observer::answer(layer::Request request) {
                           given = settings_;
                         },
                         [&](const layer::BuildRequest& wanted) { given = build(wanted); },
-                        [&](const layer::BackingFailure& failure) { explain(failure); },
+                        [&](const layer::BackingFailure& failure) { given = rebuild(failure); },
+                        [&](const layer::LostLaunch& lost) {
+                          explain_limit(*builds_.find(lost.name),
+                                        fmt::format("kernel '{}' of {}", lost.kernel, lost.name));
+                        },
                         [&](layer::Report& report) { weigh(std::move(report)); },
                         [&](const layer::Notice& notice) { heed(notice); },
                         [&](layer::RecordedLaunch& launch) { given = record(std::move(launch)); }},
@@ -101,17 +107,28 @@ layer::BuildAnswer Observer::build(const layer::BuildRequest& request) {
   return build.answer;
 }
 
-void Observer::explain(const layer::BackingFailure& failure) {
-  const CheckedBuild* build = builds_.find(failure.name);
+layer::Answer Observer::rebuild(const layer::BackingFailure& failure) {
+  const CheckedBuild& build = *builds_.find(failure.name);
+  if (builds_.leave_out_more(failure.name, failure.log)) {
+    heed({layer::Remark::kNote,
+          fmt::format("{} cannot build all of {} ({}); the kernels that do without that part can "
+                      "still be launched",
+                      device_.name(), failure.name, first_error_in(build.backing_log))});
+    return build.answer;
+  }
   // Without the checker's verdict, it may as well be the program's fault.
-  if (build == nullptr || !build->answer.checked || !said_.insert(failure.name).second) return;
-  const layer::Unit& unit = build->answer.backing;
-  const Program program = build->replay.value_or(Program{failure.name, unit.source, unit.options});
-  add_problem(
-      fmt::format("a limit of the emulation, not a fault of the program: {} builds on {}, but {} "
-                  "cannot build it ({}); {}",
-                  failure.name, target_.name, device_.name(), first_error_in(failure.log),
-                  advice_for(program, device_, context_)));
+  if (build.answer.checked) explain_limit(build, failure.name);
+  return false;
+}
+
+void Observer::explain_limit(const CheckedBuild& build, const std::string& what) {
+  if (!said_.insert(what).second) return;
+  const layer::Unit& unit = build.answer.backing;
+  const Program program =
+      build.replay.value_or(Program{build.answer.name, unit.source, unit.options});
+  add_problem(fmt::format("{}: {} would build {}, and {} cannot ({}); {}", kLimitOfEmulation,
+                          target_.name, what, device_.name(), first_error_in(build.backing_log),
+                          advice_for(program, device_, context_)));
 }
 
 Finding Observer::placed(layer::Report report) const {
@@ -154,10 +171,9 @@ void Observer::heed(const layer::Notice& notice) {
   saw_unchecked_program_ =
       saw_unchecked_program_ || notice.kind == layer::Remark::kUncheckedProgram;
   if (notice.kind == layer::Remark::kLimit) {
-    add_problem(
-        fmt::format("a limit of the emulation, not a fault of the program: {}; a GPU or Intel's "
-                    "CPU runtime (--device gpu, intel-cpu) may have the means",
-                    notice.text));
+    add_problem(fmt::format(
+        "{}: {}; a GPU or Intel's CPU runtime (--device gpu, intel-cpu) may have the means",
+        kLimitOfEmulation, notice.text));
   } else if (said_.insert(notice.text).second) {
     listener_.note(notice.text);
   }

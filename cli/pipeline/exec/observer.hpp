@@ -25,7 +25,9 @@ class Observer {
 
  private:
   layer::BuildAnswer build(const layer::BuildRequest& request);
-  void explain(const layer::BackingFailure& failure);
+  layer::Answer rebuild(const layer::BackingFailure& failure);
+  // `what` is the program, or its kernel.
+  void explain_limit(const CheckedBuild& build, const std::string& what);
   void weigh(layer::Report report);
   void heed(const layer::Notice& notice);
   bool record(layer::RecordedLaunch launch);

@@ -13,6 +13,11 @@ constexpr std::string_view kLaunchHeading = "launch";
 constexpr std::uint64_t kBytesOfCaseFile = 4096;
 constexpr std::size_t kLongestKernelName = 100;
 
+std::string size_text(std::uint64_t bytes) {
+  return bytes < (10 << 20) ? fmt::format("{} KiB", bytes >> 10)
+                            : fmt::format("{} MiB", bytes >> 20);
+}
+
 // Numbers are easier to read and to change than bytes.
 void add_types(Workload& workload, const KernelInterface& kernel) {
   for (Command& command : workload.commands) {
@@ -73,8 +78,8 @@ void Recording::add_program(const Program& program) {
 
 bool Recording::add_launch(layer::RecordedLaunch launch, const CheckedBuild& build) {
   Workload& workload = launch.workload;
-  const Program& program = workload.programs.at(0) = build.replay.value();
   const std::string& kernel = workload.kernels.at(0).name;
+  const Program& program = workload.programs.at(0) = build.replay_for(kernel);
   const std::string hash = hash_text(encode(Job{.workload = workload}));
   if (launch_hashes_.contains(hash)) return true;
   add_types(workload, *std::ranges::find(build.answer.kernels, kernel, &KernelInterface::name));
@@ -111,14 +116,16 @@ bool Recording::add_launch(layer::RecordedLaunch launch, const CheckedBuild& bui
 }
 
 std::string Recording::summary() const {
-  return fmt::format("recorded {} and {} {} in {} ({:.1f} of at most {:g} MiB){}",
-                     counted(programs_.size(), "program"), launches_,
-                     launches_ == 1 ? "launch" : "launches", folder_.string(),
-                     static_cast<double>(bytes_) / (1 << 20),
-                     static_cast<double>(limit_) / (1 << 20),
+  return fmt::format("recorded {} and {} in {}, with {} of data (the limit is {}){}",
+                     counted(programs_.size(), "program"), launches_text(launches_),
+                     folder_.string(), size_text(bytes_), size_text(limit_),
                      earlier_cases_ == 0
                          ? ""
-                         : fmt::format(", which already held {}", counted(earlier_cases_, "case")));
+                         : fmt::format("; it already held {}", counted(earlier_cases_, "case")));
+}
+
+std::string launches_text(std::uint64_t count) {
+  return fmt::format("{} {}", count, count == 1 ? "launch" : "launches");
 }
 
 }  // namespace clport

@@ -37,4 +37,6 @@ class Recording {
   std::set<std::string> launched_programs_;
 };
 
+std::string launches_text(std::uint64_t count);  // "2 launches"
+
 }  // namespace clport
