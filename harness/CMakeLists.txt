@@ -1,10 +1,10 @@
 # The worker needs this part too.
 clport_library(drivers SOURCES drivers.cpp PUBLIC clport_support)
-add_subdirectory(layer)
 add_subdirectory(worker)
 if(CLPORT_WORKER_ONLY)
   return()
 endif()
+add_subdirectory(layer)
 add_subdirectory(sanitizer)
 
 clport_library(harness
