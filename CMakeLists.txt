@@ -4,6 +4,7 @@ project(clport VERSION 0.1.0 LANGUAGES CXX
 
 set(CLPORT_LLVM_VERSION 16 CACHE STRING "Major version of the libclang-cpp to build against")
 option(CLPORT_BUILD_TESTS "Build the tests and offer the benchmarks" ON)
+option(CLPORT_WORKER_ONLY "Build only clport-worker, which needs no LLVM, for a remote device" OFF)
 option(CLPORT_WARNINGS_AS_ERRORS "Treat the compiler's warnings as errors" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -20,6 +21,11 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(support)
 add_subdirectory(model)
+if(CLPORT_WORKER_ONLY)
+  add_subdirectory(harness)
+  install(TARGETS clport-worker)
+  return()
+endif()
 add_subdirectory(vendors)
 clport_shareable(support model messages vendors)
 add_subdirectory(kernels)

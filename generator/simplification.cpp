@@ -6,8 +6,9 @@
 namespace clport {
 namespace {
 
-std::pair<double, std::size_t> weight_of(const std::string& id) {
-  return {generate_case(id).operations, id.size()};
+std::tuple<double, std::size_t, std::size_t> weight_of(const std::string& id) {
+  const Case subject = generate_case(id);
+  return {subject.operations, subject.workload.commands.size(), id.size()};
 }
 
 // Values to try for the key; an empty one stands for its default.
@@ -15,6 +16,7 @@ Strings simpler_values(const Parameters& parameters, const Key& key) {
   Strings values;
   if (key.name == "fault") return values;
   if (parameters.is_given(key.name)) values.emplace_back();
+  values.insert(values.end(), key.choices.begin(), key.choices.end());
   if (key.kind != Key::Kind::kCount || key.name == "seed") return values;
   const std::uint64_t now = parameters.count(key.name);
   for (const std::uint64_t value : {std::uint64_t{1}, now / 8, now / 2, now - now / 4, now - 1}) {

@@ -4,8 +4,8 @@
 
 namespace clport {
 
-// Valid cases that differ from `id` in one key, and have less to compute or else a shorter id. For
-// each key, the boldest step comes first.
+// Valid cases that differ from `id` in one key, and have less to compute, or else fewer commands,
+// or else a shorter id. For each key, the boldest step comes first.
 Strings simpler_case_ids(const std::string& id);
 
 }  // namespace clport

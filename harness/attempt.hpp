@@ -15,6 +15,8 @@ struct Attempt {
   std::vector<Expectation> expected_by_others;
   bool sub_group_size_matters = false;
   bool is_stressed = false;
+
+  bool is_remarkable() const { return is_failure(result.verdict) || !result.reports.empty(); }
 };
 
 }  // namespace clport

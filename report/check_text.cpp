@@ -50,7 +50,8 @@ std::string place_text(const Document& document, const Place& place, const Strin
                           finding.severity == Severity::kError ? Ink::kBad : Ink::kWarning, style),
                   painted(finding.message, Ink::kBold, style), one_line(finding.rule));
   text += excerpt_text(finding, style);
-  text += fmt::format("  {}\n", one_line(targets_sentence(place, all_targets)));
+  if (!finding.targets.empty())
+    text += fmt::format("  {}\n", one_line(targets_sentence(place, all_targets)));
   if (finding.case_id) {
     text += fmt::format("  in {}; to see {}: {}\n", counted(place.cases.size(), "case"),
                         place.cases.size() == 1 ? "it" : "the first",

@@ -78,6 +78,14 @@ std::string command_to_see(const Document& document, const Finding& finding) {
   const std::string& id = *finding.case_id;
   std::string command = "clport run " + case_argument(id);
   if (!finding.targets.empty()) command += " --target " + shell_quoted(finding.targets.front());
+  // One without targets came from a device, perhaps under a stress change.
+  const auto ran_into_it = [&](const Result& result) {
+    return finding.targets.empty() && result.case_id == id &&
+           std::ranges::count(result.reports, finding.rule, &DeviceReport::rule) > 0;
+  };
+  if (const auto seen = std::ranges::find_if(document.results, ran_into_it);
+      seen != document.results.end())
+    return seen->repeat;
   for (const Run& run : document.runs) {
     if (!run.inject.empty() && contains(run.cases, id)) {
       return command + " --inject " + shell_quoted(run.inject);

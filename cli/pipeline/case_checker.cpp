@@ -87,8 +87,9 @@ CheckedCase CaseChecker::check(Case subject) {
   if (origin == CaseOrigin::kGenerated) {
     check_generated_launches(checked_case);
   } else {
-    (origin == CaseOrigin::kPiglit ? settle_null_arguments : read_what_is_written)(
-        checked_case.subject.workload, checked_case.views);
+    if (origin == CaseOrigin::kPiglit)
+      settle_null_arguments(checked_case.subject.workload, checked_case.views);
+    read_what_is_written(checked_case.subject.workload, checked_case.views);
     check_users_launches(checked_case, responses, targets);
   }
   // What is meant to be refused is no news.

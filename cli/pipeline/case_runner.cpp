@@ -3,6 +3,27 @@
 #include "model/case_id.hpp"
 
 namespace clport {
+namespace {
+
+// What a device warns of becomes a finding without targets, once for each place.
+void add_warnings(const Result& result, std::vector<Finding>& findings) {
+  for (const DeviceReport& report : result.reports) {
+    const Finding finding{.rule = report.rule,
+                          .severity = report.severity,
+                          .file = report.file,
+                          .line = std::max(report.line, 1U),
+                          .column = std::max(report.column, 1U),
+                          .message = report.message,
+                          .case_id = result.case_id};
+    const auto is_twin = [&](const Finding& known) {
+      return known.rule == finding.rule && known.file == finding.file && known.line == finding.line;
+    };
+    if (report.severity == Severity::kWarning && std::ranges::none_of(findings, is_twin))
+      findings.push_back(finding);
+  }
+}
+
+}  // namespace
 
 Document CaseRunner::run(const std::string& id) {
   CheckedCase checked = checker_.check(load_case(id, bench_.options.inject));
@@ -10,12 +31,12 @@ Document CaseRunner::run(const std::string& id) {
   Document part{.findings = std::move(checked.findings),
                 .checks = {checked.record},
                 .comparisons = std::move(trials.comparisons)};
-  std::ranges::move(trials.warnings, std::back_inserter(part.findings));
-  merge_findings(part.findings);
+
   bool failed = false;
   for (Attempt& attempt : trials.attempts) {
     failed |= is_failure(attempt.result.verdict);
-    if (is_failure(attempt.result.verdict)) attempt.result.repeat = repeat_command(attempt);
+    if (attempt.is_remarkable()) attempt.result.repeat = repeat_command(attempt);
+    add_warnings(attempt.result, part.findings);
     part.results.push_back(std::move(attempt.result));
   }
   if (failed || !part.findings.empty()) {

@@ -152,16 +152,6 @@ class CaseTrial {
     result.reason = execution.reason.empty() ? faults_text(execution.reports) : execution.reason;
     if (execution.failure) result.log = std::move(execution.log);
     result.kernel_ms = execution.kernel_ms;
-    for (const DeviceReport& report : execution.reports) {
-      if (report.severity != Severity::kWarning) continue;
-      results_.warnings.push_back({.rule = report.rule,
-                                   .severity = report.severity,
-                                   .file = report.file,
-                                   .line = std::max(report.line, 1U),
-                                   .column = std::max(report.column, 1U),
-                                   .message = report.message,
-                                   .case_id = subject_.id});
-    }
     result.reports = std::move(execution.reports);
     attempt.job = std::move(job);
     attempt.sub_group_size_matters = execution.sub_group_size_matters;
@@ -223,7 +213,10 @@ class CaseTrial {
       restore_poison(observed_, *plain.outputs, *attempt.outputs);
     attempt = judged(std::move(attempt));
     Result& result = attempt.result;
-    if (result.verdict == Verdict::kPass) judge_against(observed_, plain, "the plain run", attempt);
+    // The wider tolerance of a program that calls native_ functions is there for just this change.
+    std::vector<ObservedOutput> observed = observed_;
+    for (ObservedOutput& output : observed) output.is_relaxed &= !change.only_warns;
+    if (result.verdict == Verdict::kPass) judge_against(observed, plain, "the plain run", attempt);
     if (result.verdict == Verdict::kBuildFailed || result.verdict == Verdict::kLaunchFailed) {
       result.verdict = Verdict::kSkipped;
       result.reason = fmt::format("the driver does not take the change {}", change.name);
@@ -231,20 +224,21 @@ class CaseTrial {
     if (is_failure(result.verdict))
       result.reason = fmt::format("with {}: {}", change.behaviour, result.reason);
     if (change.only_warns && result.verdict == Verdict::kWrongResult) turn_into_warning(result);
-    if (!is_failure(result.verdict))
-      attempt = {std::move(result), attempt.device};  // Frees its data.
+    if (!attempt.is_remarkable())
+      attempt = {.result = std::move(result),
+                 .device = attempt.device,
+                 .is_stressed = true};  // Frees its data.
     return attempt;
   }
 
   void turn_into_warning(Result& result) {
     const Workload& workload = subject_.workload;
     const KernelInterface* kernel = interface_of(workload, checked_.views, 0);
-    results_.warnings.push_back({.rule = std::string(kCoarsePrecision.name),
-                                 .severity = kCoarsePrecision.severity,
-                                 .file = workload.programs[workload.kernels.at(0).program].name,
-                                 .line = kernel == nullptr ? 1 : kernel->line,
-                                 .message = fmt::format("on {}, {}", result.device, result.reason),
-                                 .case_id = subject_.id});
+    result.reports.push_back({.rule = std::string(kCoarsePrecision.name),
+                              .severity = kCoarsePrecision.severity,
+                              .file = workload.programs[workload.kernels.at(0).program].name,
+                              .line = kernel == nullptr ? 0 : kernel->line,
+                              .message = result.reason});
     result.verdict = Verdict::kPass;
     result.mismatch.reset();
     result.bound_used.reset();

@@ -9,7 +9,6 @@ namespace clport {
 struct TrialResults {
   std::vector<Attempt> attempts;
   std::vector<Comparison> comparisons;
-  std::vector<Finding> warnings;
 };
 
 // Runs cases on a bench's devices in every variant, and judges them. Use it from one thread.

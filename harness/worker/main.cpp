@@ -57,6 +57,11 @@ Strings drivers_here() {
   return drivers;
 }
 
+Guarding guarding_for(const std::string& driver) {
+  if (OclgrindLog::is_for(driver)) return Guarding::kByTheDevice;
+  return mentions(driver, "Rusticl") ? Guarding::kZoneAfter : Guarding::kZones;
+}
+
 [[noreturn]] void serve(const Channel& channel, const std::string& driver) {
   std::optional<OclgrindLog> oclgrind;
   if (OclgrindLog::is_for(driver)) oclgrind.emplace();
@@ -64,10 +69,9 @@ Strings drivers_here() {
   exit_when_input_closes();
   for (std::map<std::size_t, Executor> executors;;) {
     const Job job = decode_job(channel.receive());
-    Executor& executor = executors
-                             .try_emplace(job.device, devices.at(job.device),
-                                          oclgrind ? Guarding::kByTheDevice : Guarding::kZones)
-                             .first->second;
+    Executor& executor =
+        executors.try_emplace(job.device, devices.at(job.device), guarding_for(driver))
+            .first->second;
     std::vector<Bytes> outputs;
     Execution execution = executor.run(job.workload, outputs);
     if (oclgrind) {

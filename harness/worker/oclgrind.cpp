@@ -121,6 +121,11 @@ void OclgrindLog::judge(const Workload& workload, Execution& execution) const {
       ++known->count;
     }
   }
+  // What a bad access gave counts as uninitialised too, which would only hide the cause.
+  if (std::ranges::count(execution.reports, "out-of-bounds", &DeviceReport::rule) > 0) {
+    std::erase_if(execution.reports,
+                  [](const DeviceReport& one) { return one.rule == "uninitialised-value"; });
+  }
   if (!execution.reports.empty()) {
     execution.failure = Verdict::kFault;
     return;
