@@ -1,10 +1,10 @@
 clport_library(sanitizer_runtime
   SOURCES runtime/accesses.cpp runtime/collectives.cpp runtime/entry_points.cpp runtime/findings.cpp
-    runtime/images.cpp runtime/launch.cpp runtime/ordering.cpp runtime/pixels.cpp
+    runtime/history.cpp runtime/images.cpp runtime/launch.cpp runtime/ordering.cpp runtime/pixels.cpp
     runtime/printing.cpp runtime/wide_maths.cpp runtime/witness.cpp runtime/work_group.cpp
   PUBLIC clport_vendors)
-# Every load and store of a kernel goes through it.
-target_compile_options(clport_sanitizer_runtime PRIVATE -O2)
+# Every load and store of a kernel goes through it. Vectorising its pairs of pointers stalls it.
+target_compile_options(clport_sanitizer_runtime PRIVATE -O2 -fno-tree-slp-vectorize)
 
 clport_library(sanitizer_compiler
   SOURCES compiler/front_end.cpp compiler/library.cpp

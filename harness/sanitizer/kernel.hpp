@@ -105,6 +105,7 @@ struct Signature {
   std::uint64_t required_sub_group_size = 0;
   Wave wave = Wave::kAny;
   bool uniform_groups = true;
+  bool flushes_denormals = false;
   std::uint64_t local_bytes = 0;
 };
 

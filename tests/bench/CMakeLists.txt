@@ -10,3 +10,7 @@ if(CLBLAST_LIBRARY AND CLBLAST_INCLUDE_DIR)
   set_target_properties(gemm_bench PROPERTIES
     EXCLUDE_FROM_ALL ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 endif()
+
+clport_program(sanitizer_bench SOURCES sanitizer_bench.cpp PRIVATE clport_harness)
+set_target_properties(sanitizer_bench PROPERTIES
+  EXCLUDE_FROM_ALL ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

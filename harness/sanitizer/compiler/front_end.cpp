@@ -174,6 +174,7 @@ Translation translate(const Program& program, const Target& target, llvm::LLVMCo
     Translation translation = attempt(dialect, options, source, context, vocabulary, refusal.log);
     translation.uniform_groups =
         dialect.version < 200 || options.has("-cl-uniform-work-group-size");
+    translation.flushes_denormals = options.has("-cl-denorms-are-zero");
     if (translation.module) return translation;
     tried = dialect;
   }

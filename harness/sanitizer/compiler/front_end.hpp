@@ -27,6 +27,7 @@ struct Translation {
   std::map<std::string, Overload> builtins;  // By symbol; other undefined symbols are the user's.
   std::map<std::string, Wave> waves;         // By kernel.
   bool uniform_groups = true;
+  bool flushes_denormals = false;
 };
 
 // The metadata that holds a private variable's name as the source has it.

@@ -95,6 +95,7 @@ BuiltProgram::BuiltProgram(const Program& program, const Target& target)
     Signature& signature = signatures_.emplace_back(describe_kernel(function, reachable));
     signature.wave = translation.waves[signature.name];
     signature.uniform_groups = translation.uniform_groups;
+    signature.flushes_denormals = translation.flushes_denormals;
   }
 }
 

@@ -15,6 +15,21 @@ Space space_of_stray(const llvm::Value& pointer) {
   return static_cast<Space>(pointer.getType()->getPointerAddressSpace());
 }
 
+// Whether two values are computed alike from the same values, within a few steps.
+bool same_value(const llvm::Value* one, const llvm::Value* other, int steps = 8) {
+  if (one == other) return true;
+  const auto* left = llvm::dyn_cast<llvm::Instruction>(one);
+  const auto* right = llvm::dyn_cast<llvm::Instruction>(other);
+  if (steps == 0 || left == nullptr || right == nullptr || !left->isSameOperationAs(right) ||
+      llvm::isa<llvm::PHINode, llvm::AllocaInst>(left) || left->mayWriteToMemory()) {
+    return false;
+  }
+  return std::ranges::equal(left->operands(), right->operands(),
+                            [&](const llvm::Value* first, const llvm::Value* second) {
+                              return same_value(first, second, steps - 1);
+                            });
+}
+
 class Survey {
  public:
   explicit Survey(Lowering& lowering)
@@ -52,27 +67,8 @@ class Survey {
   // A loop of compare-and-swap starts from a plain read, whose value need not be right.
   bool seeds_comparison(const llvm::LoadInst& load) const {
     const llvm::Value* pointer = load.getPointerOperand()->stripPointerCasts();
-    const auto* computed = llvm::dyn_cast<llvm::Instruction>(pointer);
-    return std::ranges::any_of(compared_, [&](const llvm::Value* other) {
-      const auto* twin = llvm::dyn_cast<llvm::Instruction>(other);
-      return other == pointer ||
-             (computed != nullptr && twin != nullptr && same_computation(*computed, *twin));
-    });
-  }
-
-  static bool same_computation(const llvm::Instruction& one, const llvm::Instruction& other) {
-    if (&one == &other) return true;
-    if (!llvm::isa<llvm::GetElementPtrInst, llvm::CastInst, llvm::BinaryOperator>(one) ||
-        !one.isSameOperationAs(&other)) {
-      return false;
-    }
-    return std::ranges::equal(
-        one.operands(), other.operands(), [](llvm::Value* left, llvm::Value* right) {
-          return left == right ||
-                 (llvm::isa<llvm::Instruction>(left) && llvm::isa<llvm::Instruction>(right) &&
-                  same_computation(*llvm::cast<llvm::Instruction>(left),
-                                   *llvm::cast<llvm::Instruction>(right)));
-        });
+    return std::ranges::any_of(
+        compared_, [&](const llvm::Value* other) { return same_value(pointer, other); });
   }
 
   bool is_global(std::size_t object) const {

@@ -8,185 +8,189 @@
 namespace clport::sanitizer {
 namespace {
 
-// Compares what a write replaces with what it brings, if that is known.
-[[gnu::noinline, gnu::cold]] void report_race(WorkGroup& group, const Touch& touch,
-                                              const History::Conflict& conflict,
-                                              const char* old_bytes, const char* new_bytes) {
-  const bool same = conflict.overwrites && new_bytes != nullptr &&
-                    std::memcmp(old_bytes, new_bytes, touch.size) == 0;
-  group.witness().race(same ? kEqualValueRace : kDataRace, touch, conflict);
-}
-
-[[gnu::always_inline]] inline void track(WorkGroup& group, const Object& object, const Touch& touch,
-                                         Operation operation, const char* new_bytes) {
-  const Word offset = touch.address - object.base;
-  bool reported = false;
-  object.history->record(object.origin + offset, touch.size,
-                         Record::of(operation, touch.site, group.ordering().moment()), object.space,
-                         group.ordering(), [&](const History::Conflict& conflict) {
-                           if (std::exchange(reported, true)) return;
-                           report_race(group, touch, conflict, object.data + offset, new_bytes);
-                         });
-}
-
-// Null if the access is refused. `tracked` says whether it can race.
-[[gnu::always_inline]] inline Located admit(WorkGroup& group, const Touch& touch,
-                                            const Object& object, bool& tracked) {
-  const Site& site = group.site(touch.site);
-  const Word offset = touch.address - object.base;
-  if (offset > object.size || object.size - offset < touch.size) [[unlikely]] {
-    group.witness().out_of_bounds(touch);
-    return {};
-  }
-  tracked = object.history != nullptr;
-  if ((touch.address & (site.alignment - 1)) != 0) [[unlikely]] {
-    group.witness().misaligned(touch);
-    tracked = false;  // It need not cover whole granules.
-  }
-  const bool is_write = writes(site.operation);
-  if (object.access == (is_write ? Access::kReadOnly : Access::kWriteOnly) && site.lanes != 0)
-      [[unlikely]] {
-    group.witness().against_flags(touch);
-    if (is_write) return {};
-  }
-  if (object.data != nullptr) return {object.data + offset, object.undefined + offset};
-  if (object.space != Space::kPrivate) [[unlikely]] {
-    group.witness().out_of_bounds(touch);  // It has strayed into another kernel's local memory.
-    return {};
-  }
-  char* data = group.item().frame + object.origin + offset;
-  return {data, data + group.request().kernel.private_size};
-}
-
-// Calls `use` with the offset of each lane of the site's vector that is, or is not, named.
-void for_lanes(const Site& site, bool named, const auto& use) {
-  for (std::uint32_t lane = 0; lane * site.lane_size < site.size; ++lane) {
-    if (((site.lanes >> lane & 1U) != 0) == named) use(lane * site.lane_size);
-  }
-}
-
-[[gnu::noinline]] void track_read(WorkGroup& group, const Object& object, const Touch& touch) {
-  const Site& site = group.site(touch.site);
-  if (site.lanes == kAllLanes) return track(group, object, touch, site.operation, nullptr);
-  for_lanes(site, true, [&](std::uint32_t at) {
-    track(group, object, {touch.site, touch.address + at, site.lane_size}, site.operation, nullptr);
-  });
-}
-
-[[gnu::noinline]] void note_suspect(WorkGroup& group, const Touch& touch, const char* undefined) {
-  if (group.site(touch.site).lanes != 0 &&
-      std::any_of(undefined, undefined + touch.size, [](char bits) { return bits != 0; })) {
-    group.item().suspect = touch;
-  }
-}
-
-[[gnu::always_inline]] inline Located read_inline(WorkGroup& group, const Touch& touch) {
-  const Object& object = group.object_at(touch.address);
-  bool tracked = false;
-  const Located place = admit(group, touch, object, tracked);
-  if (place.data == nullptr) return place;
-  if (tracked) {
-    const Site& site = group.site(touch.site);
-    if (site.lanes == kAllLanes && site.operation == Operation::kRead) {
-      track(group, object, touch, Operation::kRead, nullptr);
-    } else {
-      track_read(group, object, touch);
-    }
-  }
-  if (group.request().careful) [[unlikely]]
-    note_suspect(group, touch, place.undefined);
-  return place;
-}
-
-// Copies of a constant size are single instructions.
-void copy_value(char* to, const char* from, std::size_t size) {
-  switch (size) {
-    case 4:
-      std::memcpy(to, from, 4);
-      break;
-    case 8:
-      std::memcpy(to, from, 8);
-      break;
-    case 16:
-      std::memcpy(to, from, 16);
-      break;
-    default:
-      std::memmove(to, from, size);
-  }
-}
-
 bool is_garbage(char undefined) { return undefined != 0 && undefined != kMerelyUnwritten; }
 
-[[gnu::always_inline]] inline void deposit(WorkGroup& group, const Object& object,
-                                           const Touch& touch, bool tracked, Located to,
-                                           const char* data, const char* undefined) {
-  if (tracked) track(group, object, touch, group.site(touch.site).operation, data);
-  copy_value(to.data, data, touch.size);
-  copy_value(to.undefined, undefined, touch.size);
-  if (object.space == Space::kGlobal && std::any_of(undefined, undefined + touch.size, is_garbage))
-      [[unlikely]] {
-    std::memset(to.undefined, 0, touch.size);  // Once is enough.
-    group.witness().undefined_output(touch);
+// One access, with every check.
+class CheckedAccess {
+ public:
+  CheckedAccess(WorkGroup& group, const Touch& touch)
+      : group_(group),
+        touch_(touch),
+        site_(group.site(touch.site)),
+        object_(group.object_at(touch.address)),
+        offset_(touch.address - object_.base),
+        place_(admit()) {}
+
+  Located read() {
+    if (place_.data == nullptr) return place_;
+    for_named_bytes([&](std::uint64_t at, std::uint64_t size) {
+      track(at, size, nullptr);
+      const char* undefined = place_.undefined + at;
+      if (group_.request().careful && std::any_of(undefined, undefined + size, std::identity())) {
+        group_.item().suspect = touch_;
+      }
+    });
+    return place_;
   }
+
+  void write(const char* data, const char* undefined) {
+    if (place_.data == nullptr) return;
+    for_named_bytes([&](std::uint64_t at, std::uint64_t size) {
+      track(at, size, data + at);
+      std::memcpy(place_.data + at, data + at, size);
+      std::memcpy(place_.undefined + at, undefined + at, size);
+      if (object_.space == Space::kGlobal &&
+          std::any_of(undefined + at, undefined + at + size, is_garbage)) {
+        std::memset(place_.undefined + at, 0, size);  // Once is enough.
+        group_.witness().undefined_output(part(at, size));
+      }
+    });
+    if (site_.lanes != kAllLanes && tracked_) check_other_lanes();
+  }
+
+  // A write whose bytes the caller stores.
+  Located overwrite(const char* data) {
+    if (place_.data != nullptr) track(0, touch_.size, data);
+    return place_;
+  }
+
+ private:
+  // Null if the access is refused.
+  Located admit() {
+    const bool is_present = object_.data != nullptr || object_.space == Space::kPrivate;
+    if (!is_present || offset_ > object_.size || object_.size - offset_ < touch_.size) {
+      group_.witness().out_of_bounds(touch_);
+      return {};
+    }
+    if (touch_.address % site_.alignment != 0) {
+      group_.witness().misaligned(touch_);
+    } else {
+      tracked_ = object_.history != nullptr;  // Only aligned accesses cover whole granules.
+    }
+    const bool is_write = writes(site_.operation);
+    if (object_.access == (is_write ? Access::kReadOnly : Access::kWriteOnly) && site_.lanes != 0) {
+      group_.witness().against_flags(touch_);
+      if (is_write) return {};
+    }
+    if (object_.data != nullptr) return {object_.data + offset_, object_.undefined + offset_};
+    char* data = group_.item().frame + object_.origin + offset_;
+    return {data, data + group_.request().kernel.private_size};
+  }
+
+  Touch part(std::uint64_t at, std::uint64_t size) const {
+    return {touch_.site, touch_.address + at, size};
+  }
+
+  void for_named_bytes(const auto& use) const {
+    if (site_.lanes == kAllLanes) return use(0, touch_.size);
+    for (std::uint32_t lanes = site_.lanes; lanes != 0; lanes &= lanes - 1) {
+      const std::uint64_t at = std::uint64_t{site_.lane_size} * std::countr_zero(lanes);
+      if (at < touch_.size) use(at, site_.lane_size);
+    }
+  }
+
+  void track(std::uint64_t at, std::uint64_t size, const char* new_bytes) {
+    if (!tracked_) return;
+    const Ordering& ordering = group_.ordering();
+    const auto conflict = object_.history->record(
+        object_.origin + offset_ + at, size,
+        Record::of(site_.operation, touch_.site, ordering.moment()), ordering);
+    if (!conflict) return;
+    const bool same = conflict->overwrites && new_bytes != nullptr &&
+                      std::memcmp(place_.data + at, new_bytes, size) == 0;
+    group_.witness().race(same ? kEqualValueRace : kDataRace, part(at, size), *conflict);
+  }
+
+  // Only the named lanes change here, but a GPU's compiler may store the whole vector.
+  void check_other_lanes() {
+    // Of two threads that write neighbouring lanes at once, one must see the other.
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    for (std::uint64_t at = 0; at < touch_.size; at += site_.lane_size) {
+      const auto conflict =
+          object_.history->unordered_write(object_.origin + offset_ + at, group_.ordering());
+      if (!conflict) continue;
+      const std::uint64_t own = std::uint64_t{site_.lane_size} * std::countr_zero(site_.lanes);
+      return group_.witness().race(kSharedVector, part(own, site_.lane_size), *conflict);
+    }
+  }
+
+  WorkGroup& group_;
+  const Touch touch_;
+  const Site& site_;
+  const Object& object_;
+  const Word offset_;
+  bool tracked_ = false;
+  const Located place_;
+};
+
+// Where a plain access of a whole value is, if it is plainly sound, which nearly all are.
+template <Operation kOperation>
+[[gnu::always_inline]] inline Located usual_place(WorkGroup& group, Word address,
+                                                  std::uint32_t number) {
+  const Site& site = group.site(number);
+  const Object& object = group.object_at(address);
+  const Word offset = address - object.base;
+  const std::uint64_t size =
+      kOperation == Operation::kRead ? object.usually_read : object.usually_written;
+  if (offset >= size || size - offset < site.size || (address & (site.alignment - 1)) != 0)
+      [[unlikely]] {
+    return {};
+  }
+  if (object.history != nullptr || kOperation == Operation::kWrite) {
+    const Ordering& ordering = group.ordering();
+    if (site.operation != kOperation || site.lanes != kAllLanes || object.history == nullptr ||
+        !object.history->record_usual<kOperation>(object.origin + offset, site.size,
+                                                  Record::of(kOperation, number, ordering.moment()),
+                                                  ordering)) {
+      return {};
+    }
+  }
+  return {object.data + offset, object.undefined + offset};
 }
 
-// Only the named lanes change here, but a GPU's compiler may store the whole vector.
-[[gnu::noinline]] void deposit_lanes(WorkGroup& group, const Object& object, const Touch& touch,
-                                     bool tracked, Located to, const char* data,
-                                     const char* undefined) {
-  const Site& site = group.site(touch.site);
-  Touch lane = touch;
-  for_lanes(site, true, [&](std::uint32_t at) {
-    lane = {touch.site, touch.address + at, site.lane_size};
-    deposit(group, object, lane, tracked, {to.data + at, to.undefined + at}, data + at,
-            undefined + at);
-  });
-  if (!tracked) return;
-  // Of two threads that write neighbouring lanes at once, one must see the other.
-  std::atomic_thread_fence(std::memory_order_seq_cst);
-  std::optional<History::Conflict> conflict;
-  for_lanes(site, false, [&](std::uint32_t at) {
-    if (conflict) return;
-    conflict = object.history->unordered_write(object.origin + touch.address - object.base + at,
-                                               object.space, group.ordering());
-  });
-  if (conflict) group.witness().race(kSharedVector, lane, *conflict);
+[[gnu::noinline]] Located unusual_load(WorkGroup& group, Word address, std::uint32_t site) {
+  const Located place = read_bytes(group, {site, address, group.site(site).size});
+  return place.data != nullptr ? place : Located{group.zeros.data(), group.zeros.data()};
 }
 
-// Admits a write of any size, whose bytes the caller then stores.
-Located admit_bulk(WorkGroup& group, const Touch& touch, const char* new_bytes) {
-  const Object& object = group.object_at(touch.address);
-  bool tracked = false;
-  const Located to = admit(group, touch, object, tracked);
-  if (to.data != nullptr && tracked) track(group, object, touch, Operation::kWrite, new_bytes);
-  return to;
+// A size that the compiler knows makes the copies single instructions.
+template <std::size_t kSize>
+[[gnu::always_inline]] inline bool usual_store(WorkGroup& group, Word address, std::uint32_t site,
+                                               const char* value) {
+  constexpr std::array<char, kSize> kDefined{};
+  if (std::memcmp(value + kLargestValue, kDefined.data(), kSize) != 0) return false;
+  const Located place = usual_place<Operation::kWrite>(group, address, site);
+  if (place.data == nullptr) return false;
+  std::memcpy(place.data, value, kSize);
+  std::memset(place.undefined, 0, kSize);
+  return true;
 }
 
 }  // namespace
 
-Located read_bytes(WorkGroup& group, const Touch& touch) { return read_inline(group, touch); }
+Located read_bytes(WorkGroup& group, const Touch& touch) {
+  return CheckedAccess(group, touch).read();
+}
 
 void write_bytes(WorkGroup& group, const Touch& touch, const char* data, const char* undefined) {
-  const Object& object = group.object_at(touch.address);
-  bool tracked = false;
-  const Located to = admit(group, touch, object, tracked);
-  if (to.data == nullptr) return;
-  if (group.site(touch.site).lanes == kAllLanes) {
-    deposit(group, object, touch, tracked, to, data, undefined);
-  } else {
-    deposit_lanes(group, object, touch, tracked, to, data, undefined);
-  }
+  CheckedAccess(group, touch).write(data, undefined);
 }
 
 Located clport_load(Word address, std::uint32_t site) {
   WorkGroup& group = WorkGroup::running();
-  const Located place = read_inline(group, {site, address, group.site(site).size});
-  return place.data != nullptr ? place : Located{group.zeros.data(), group.zeros.data()};
+  const Located place = usual_place<Operation::kRead>(group, address, site);
+  return place.data != nullptr ? place : unusual_load(group, address, site);
 }
 
 void clport_store(Word address, std::uint32_t site, const char* value) {
   WorkGroup& group = WorkGroup::running();
-  write_bytes(group, {site, address, group.site(site).size}, value, value + kLargestValue);
+  const std::uint32_t size = group.site(site).size;
+  const bool done = size == 4    ? usual_store<4>(group, address, site, value)
+                    : size == 8  ? usual_store<8>(group, address, site, value)
+                    : size == 16 ? usual_store<16>(group, address, site, value)
+                    : size == 2  ? usual_store<2>(group, address, site, value)
+                                 : size == 1 && usual_store<1>(group, address, site, value);
+  if (!done) write_bytes(group, {site, address, size}, value, value + kLargestValue);
 }
 
 void clport_copy(Word to, std::uint32_t to_site, Word from, std::uint32_t from_site, Word size) {
@@ -194,7 +198,7 @@ void clport_copy(Word to, std::uint32_t to_site, Word from, std::uint32_t from_s
   WorkGroup& group = WorkGroup::running();
   const Located source = read_bytes(group, {from_site, from, size});
   if (source.data == nullptr) return clport_fill(to, to_site, 0, size);
-  const Located target = admit_bulk(group, {to_site, to, size}, source.data);
+  const Located target = CheckedAccess(group, {to_site, to, size}).overwrite(source.data);
   if (target.data == nullptr) return;
   std::memmove(target.data, source.data, size);
   std::memmove(target.undefined, source.undefined, size);
@@ -206,7 +210,7 @@ void clport_copy(Word to, std::uint32_t to_site, Word from, std::uint32_t from_s
 
 void clport_fill(Word to, std::uint32_t site, std::uint32_t byte, Word size) {
   if (size == 0) return;
-  const Located target = admit_bulk(WorkGroup::running(), {site, to, size}, nullptr);
+  const Located target = CheckedAccess(WorkGroup::running(), {site, to, size}).overwrite(nullptr);
   if (target.data == nullptr) return;
   std::memset(target.data, static_cast<int>(byte), size);
   std::memset(target.undefined, 0, size);

@@ -134,9 +134,10 @@ void SharedLaunch::give_histories() {
   for (const auto& [id, storage] : allocations_) {
     const Footprint& footprint = footprints[storage];
     if (!footprint.written) continue;
-    objects[id].history =
-        &histories_.try_emplace(storage, storage->data.size(), footprint.granule, threads > 1)
-             .first->second;
+    objects[id].history = &histories_
+                               .try_emplace(storage, Space::kGlobal, storage->data.size(),
+                                            footprint.granule, threads > 1)
+                               .first->second;
   }
 }
 

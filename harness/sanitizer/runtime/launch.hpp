@@ -63,6 +63,9 @@ struct Object {
   Space space = Space::kPrivate;
   Access access = Access::kReadWrite;
   const Image2d* image = nullptr;
+  // Its size, or 0 if every such access needs more than the usual checks.
+  std::uint64_t usually_read = 0;
+  std::uint64_t usually_written = 0;
 };
 
 // What the threads of a launch share.

@@ -23,38 +23,30 @@ Stamp Ordering::tick() {
 
 void Ordering::begin_group(std::uint32_t items) {
   group_start_ = tick();
+  settled_ = {};
   views_.assign(items, {});
   sub_group_barriers_.resize((items - 1) / width_ + 1);
 }
 
-void Ordering::switch_to(std::uint32_t item) {
-  const std::uint32_t sub_group = item / width_;
-  item_ = item;
-  first_lane_ = sub_group * width_;
-  moment_ = Record::moment(now_, item);
-  acquired_ = views_[item].acquired;
-  group_wide_ = {std::max(barriers_[0], acquired_.group), std::max(barriers_[1], acquired_.group)};
-  sub_group_wide_ = sub_group_barriers_[sub_group];
-}
-
-void Ordering::pass(Fenced& barriers, Word fences) {
-  const Stamp stamp = tick();
+void Ordering::pass(Fenced& barriers, Word fences, Stamp stamp) {
   if ((fences & kLocalFence) != 0) barriers[side(Space::kLocal)] = stamp;
   // The third flag is for images.
   if ((fences & ~Word{kLocalFence}) != 0) barriers[side(Space::kGlobal)] = stamp;
 }
 
 void Ordering::work_group_barrier(Word fences) {
-  pass(barriers_, fences);
-  any_barrier_ = now_;
+  any_barrier_ = tick();
+  pass(settled_, fences, any_barrier_ - group_start_);
   if (released_.empty()) return;
   Released all;
   for (const View& view : views_) all.add(view.acquired, Scope::kDevice);
   for (View& view : views_) view.acquired = all;
 }
 
-void Ordering::sub_group_barrier(std::uint32_t sub_group, Word fences) {
-  if (fences != 0) pass(sub_group_barriers_[sub_group], fences);
+void Ordering::sub_group_barrier(Word fences) {
+  if (fences == 0) return;
+  pass(sub_group_wide_, fences, tick());
+  sub_group_barriers_[first_lane_ / width_] = sub_group_wide_;
 }
 
 void Ordering::Released::add(Released other, Scope scope) {

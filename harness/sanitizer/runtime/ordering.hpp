@@ -51,10 +51,18 @@ class Ordering {
   Ordering(unsigned thread, unsigned threads, std::uint32_t sub_group_width);
 
   void begin_group(std::uint32_t items);
-  void switch_to(std::uint32_t item);
+  void enter_sub_group(std::uint32_t sub_group) {
+    first_lane_ = sub_group * width_;
+    sub_group_wide_ = sub_group_barriers_[sub_group];
+  }
+  void switch_to(std::uint32_t item) {
+    item_ = item;
+    moment_ = Record::moment(now_, item);
+    if (!released_.empty()) acquired_ = views_[item].acquired;
+  }
 
   void work_group_barrier(Word fences);
-  void sub_group_barrier(std::uint32_t sub_group, Word fences);
+  void sub_group_barrier(Word fences);
   void after_atomic_read(Word address, Order order, Scope scope);
   void after_atomic_write(Word address, Order order, Scope scope);
   void fence(Order order, Scope scope);
@@ -66,18 +74,21 @@ class Ordering {
   bool in_this_group(Record record) const {
     return record.stamp() - group_start_ <= now_ - group_start_;
   }
-  bool before_barrier(Record record, Space space) const {
-    return in_this_group(record) && record.stamp() < barriers_[side(space)];
+  // Whether only this work-group made it, and it is ordered before all of the group's work-items.
+  bool is_settled(Record record, Space space) const {
+    return record.stamp() - group_start_ < settled_[side(space)] &&
+           record.sharing() != Reach::kLaunch;
   }
   bool before_any_barrier(Record record) const { return record.stamp() < any_barrier_; }
 
   // kNone if the record is ordered before the running work-item.
-  Reach reach(Record record, Space space) const {
+  [[gnu::always_inline]] Reach reach(Record record, Space space) const {
     const Stamp stamp = record.stamp();
     if (!in_this_group(record) || record.sharing() == Reach::kLaunch) {
       return stamp < acquired_.device ? Reach::kNone : Reach::kLaunch;
     }
-    if (stamp < group_wide_[side(space)]) return Reach::kNone;
+    if (stamp - group_start_ < settled_[side(space)] || stamp < acquired_.group)
+      return Reach::kNone;
     if (record.sharing() == Reach::kWorkGroup || record.item() - first_lane_ >= width_) {
       return Reach::kWorkGroup;
     }
@@ -104,14 +115,14 @@ class Ordering {
 
   static std::size_t side(Space space) { return space == Space::kLocal ? 0 : 1; }
   Stamp tick();
-  void pass(Fenced& barriers, Word fences);
+  static void pass(Fenced& barriers, Word fences, Stamp stamp);
 
   Stamp now_;
   Stamp last_;
   std::uint32_t width_;
   Stamp group_start_ = 0;
   Stamp any_barrier_ = 0;
-  Fenced barriers_{};
+  Fenced settled_{};  // From the start of the work-group to its last barrier.
   std::vector<Fenced> sub_group_barriers_;
   std::vector<View> views_;
   std::unordered_map<Word, Released> released_;
@@ -121,7 +132,7 @@ class Ordering {
   std::uint32_t first_lane_ = 0;
   std::uint64_t moment_ = 0;
   Released acquired_;
-  Fenced group_wide_{};
+
   Fenced sub_group_wide_{};
 };
 

@@ -9,6 +9,25 @@ namespace {
 
 using State = WorkItem::State;
 
+// Has this thread flush denormals to zero for a while. Only x86 can; the option is a permission.
+class Denormals {
+ public:
+#ifdef __SSE__
+  explicit Denormals(bool flushed) : saved_(__builtin_ia32_stmxcsr()) {
+    constexpr unsigned kFlushOperandsAndResults = 0x8040;
+    if (flushed) __builtin_ia32_ldmxcsr(saved_ | kFlushOperandsAndResults);
+  }
+  Denormals(const Denormals&) = delete;
+  Denormals& operator=(const Denormals&) = delete;
+  ~Denormals() { __builtin_ia32_ldmxcsr(saved_); }
+
+ private:
+  unsigned saved_;
+#else
+  explicit Denormals(bool /*flushed*/) {}
+#endif
+};
+
 Triple position_in(const Triple& sizes, Word index) {
   return {index % sizes[0], index / sizes[0] % sizes[1], index / sizes[0] / sizes[1]};
 }
@@ -35,11 +54,18 @@ WorkGroup::WorkGroup(SharedLaunch& launch, unsigned thread)
     : launch_(launch),
       sites_(request().kernel.sites.data()),
       objects_(launch.objects),
+      object_count_(objects_.size()),
       frames_(request().kernel.frame_size *
               (request().kernel.suspends ? request().range.group_size() : 1)),
       ordering_(thread, launch.threads, request().sub_group_width),
       witness_(*this) {
   allocate_local_memory();
+  for (Object& object : objects_) {
+    if (object.data == nullptr) continue;
+    if (object.access != Access::kWriteOnly && !request().careful)
+      object.usually_read = object.size;
+    if (object.access != Access::kReadOnly) object.usually_written = object.size;
+  }
   running_ = this;
 }
 
@@ -53,8 +79,8 @@ void WorkGroup::allocate_local_memory() {
     object.data = storage.data.data();
     object.undefined = storage.undefined.get();
     object.origin = object.base % footprint.granule;
-    object.history =
-        &local_histories_.emplace_back(object.origin + object.size, footprint.granule, false);
+    object.history = &local_histories_.emplace_back(Space::kLocal, object.origin + object.size,
+                                                    footprint.granule, false);
   }
 }
 
@@ -146,6 +172,7 @@ void WorkGroup::begin(Word index) {
 }
 
 void WorkGroup::run(Word index) {
+  const Denormals denormals(request().kernel.signature.flushes_denormals);
   begin(index);
   if (setjmp(exit_) == 0) take_turns();
   if (ordering_.exhausted()) {
@@ -178,6 +205,7 @@ void WorkGroup::take_turns() {
 // Runs a sub-group until it needs the rest of its work-group.
 void WorkGroup::advance(std::span<WorkItem> sub_group) {
   const Entry entry = request().kernel.entry;
+  ordering_.enter_sub_group(sub_group.front().index / request().sub_group_width);
   do {
     for (WorkItem& item : sub_group) {
       if (!is_ready(item)) continue;
@@ -213,7 +241,7 @@ void WorkGroup::release(std::span<WorkItem> party, std::uint32_t site) {
   } else if (arrival.party == Party::kWorkGroup) {
     ordering_.work_group_barrier(arrival.argument);
   } else {
-    ordering_.sub_group_barrier(item_->index / request().sub_group_width, arrival.argument);
+    ordering_.sub_group_barrier(arrival.argument);
   }
   for (WorkItem& item : party) {
     if (!is_here(item)) continue;

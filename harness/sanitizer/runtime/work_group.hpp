@@ -66,7 +66,7 @@ class WorkGroup {
 
   std::size_t id_at(Word address) const {
     const Word id = address >> kOffsetBits;
-    return id < objects_.size() ? id : 0;
+    return id < object_count_ ? id : 0;
   }
   const Object& object_at(Word address) const { return objects_[id_at(address)]; }
 
@@ -96,6 +96,7 @@ class WorkGroup {
   SharedLaunch& launch_;
   const Site* sites_;
   std::vector<Object> objects_;
+  std::size_t object_count_;
   std::deque<Storage> local_memory_;
   std::deque<History> local_histories_;
   Zeroed<char> frames_;

@@ -1,0 +1,21 @@
+// target: adreno-650
+// options: -cl-std=CL2.0
+#include "kit.h"
+
+#if !defined(cl_qcom_reqd_sub_group_size) || defined(cl_khr_fp64)
+#error These are not the target's macros.
+#endif
+#pragma OPENCL EXTENSION cl_qcom_reqd_sub_group_size : enable
+
+__attribute__((qcom_reqd_sub_group_size("half"))) KERNEL(half_wave) {
+  CHECK(get_max_sub_group_size() == 64 && get_sub_group_size() == 32);
+}
+
+__attribute__((qcom_reqd_sub_group_size("full"))) KERNEL(full_wave) {
+  CHECK(get_max_sub_group_size() == 128);
+}
+
+KERNEL(vendor_functions) {
+  CHECK(qcom_sub_group_shuffle_down(LID, 1, CLK_SUB_GROUP_SHUFFLE_WIDTH_W4_QCOM, -1) == (LID % 4 == 3 ? -1 : LID + 1));
+  CHECK(qcom_udot8_acc(0x01020304, 0x010101ff, 1) == 1027);
+}

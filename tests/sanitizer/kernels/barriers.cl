@@ -1,0 +1,54 @@
+#include "kit.h"
+
+KERNEL(early_return) {
+  if (LID >= 30) return;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  //! barrier-divergence: only 30 of a work-group's 32 work-items reach this barrier: work-item 0 does, but work-item 30 has returned
+}
+
+KERNEL(two_barriers) {
+  if (LID % 2 == 0) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    //! barrier-divergence: only 16 of a work-group's 32 work-items reach this barrier: work-item 0 does, but work-item 1 waits at line 14
+  } else {
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}
+
+KERNEL(unequal_turns) {
+  for (int turn = 0; turn <= LID / 16; ++turn) barrier(CLK_LOCAL_MEM_FENCE);
+  //! barrier-divergence
+}
+
+void wait(void) {
+  barrier(CLK_LOCAL_MEM_FENCE);
+  //! barrier-divergence
+}
+
+KERNEL(one_barrier_by_two_calls) {
+  if (LID < 4) {
+    wait();
+  } else {
+    wait();
+  }
+}
+
+KERNEL(groups_may_differ) {
+  for (int turn = 0; turn <= get_group_id(0); ++turn) barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+KERNEL(values_outlive_barriers) {
+  int kept[3] = {GID, 2 * GID, 0};
+  float4 vector = (float4)(GID, 1, 2, 3);
+  bool odd = GID & 1;
+  int previous = 0, current = 1;
+  for (int turn = 0; turn < 5; ++turn) {
+    const int next = previous + current;
+    if (turn != 2) barrier(CLK_LOCAL_MEM_FENCE);
+    previous = current;
+    current = next;
+    kept[2] += kept[turn % 2];
+    vector = vector.yzwx;
+  }
+  CHECK(current == 8 && previous == 5 && kept[2] == 7 * GID && vector.w == GID && odd == GID % 2);
+}

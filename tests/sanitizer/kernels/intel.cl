@@ -1,0 +1,27 @@
+// target: intel-gen9
+#include "kit.h"
+
+#if !defined(cl_intel_subgroups) || defined(cl_qcom_reqd_sub_group_size)
+#error These are not the target's macros.
+#endif
+
+#define LANE ((int)get_sub_group_local_id())
+
+__attribute__((intel_reqd_sub_group_size(16))) KERNEL(required_size) {
+  CHECK(get_max_sub_group_size() == 16 && sub_group_reduce_add(1) == 16);
+}
+
+KERNEL(shuffles) {
+  CHECK(intel_sub_group_shuffle_down(LANE, LANE + 8, 3) == LANE + 3);
+  CHECK(intel_sub_group_shuffle_up(LANE - 8, LANE, 3) == LANE - 3);
+  CHECK(all(intel_sub_group_shuffle((float4)(LANE), 5) == 5));
+}
+
+KERNEL(blocks) {
+  const uint2 pair = intel_sub_group_block_read2((__global uint *)in + 16);
+  CHECK(pair.x == 16 + LANE && pair.y == 24 + LANE);
+  intel_sub_group_block_write((__global uint *)out + GID - LANE, GID);
+  CHECK(out[GID] == GID);
+  out[GID] = intel_sub_group_block_read4((__global uint *)in + 40).x;
+  //! out-of-bounds
+}

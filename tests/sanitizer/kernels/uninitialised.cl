@@ -1,0 +1,101 @@
+#include "kit.h"
+
+KERNEL(accumulator) {
+  int sum;
+  for (int i = 0; i < 4; ++i) sum += in[i];
+  out[GID] = sum;
+  //! uninitialised-value: work-item 0 writes an uninitialised value to 4 bytes at offset 0 of argument 'out'; it may come from 'sum'
+}
+
+KERNEL(set_on_one_path) {
+  int value;
+  if (GID < 40) value = 1;
+  if (value) out[GID] = 1;
+  //! uninitialised-value: work-item 40 branches on an uninitialised value; it may come from 'value'
+}
+
+KERNEL(fresh_in_each_turn) {
+  for (int turn = 0; turn < 2; ++turn) {
+    int value;
+    if (turn == 0) value = 1;
+    out[GID] = value;
+    //! uninitialised-value
+  }
+}
+
+KERNEL(address) {
+  int indices[2];
+  indices[0] = 0;
+  out[GID] = in[indices[GID % 2] & 3];
+  //! uninitialised-value: work-item 1 uses an uninitialised value in an address; it may come from 'indices'
+}
+
+KERNEL(local_memory_is_fresh_in_each_group) {
+  __local int tile[32];
+  if (get_group_id(0) == 0) tile[LID] = 1;
+  out[GID] = tile[LID];
+  //! uninitialised-value: work-item 32 writes an uninitialised value to 4 bytes at offset 128 of argument 'out'; at line 36 it read 4 bytes at offset 0 of __local variable 'tile', which nothing had written
+}
+
+KERNEL(zero_times_an_unwritten_output) {
+  __global float *c = (__global float *)out;
+  c[GID] = 2.0f + in[0] * c[GID];
+  //! uninitialised-value
+}
+
+KERNEL(through_a_built_in_and_local_memory) {
+  __local float tile[32];
+  tile[LID] = sin(as_float(out[GID]));
+  in[GID] = as_int(tile[LID]);
+  //! uninitialised-value
+}
+
+KERNEL(printed) {
+  int value;
+  printf("%.0d", value - value / 2);
+  //! uninitialised-value
+}
+
+KERNEL(unwritten_bytes_may_be_moved) {
+  __local int tile[32];
+  tile[LID] = out[GID];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  in[GID] = tile[31 - LID];
+}
+
+KERNEL(unused_values_and_lanes) {
+  float4 vector;
+  vector.xy = 1;
+  const float4 roots = clamp(sqrt(vector) * 2, 0.0f, 9.0f);
+  const int4 whole = convert_int4(roots);
+  out[GID] = whole.x + select(whole.z, whole.y, 1) + select(whole, (int4)(0), (int4)(0, 0, -1, -1)).w;
+  CHECK(out[GID] == 4);
+}
+
+KERNEL(bits_set_one_by_one) {
+  uint packed;
+  for (int nibble = 0; nibble < 8; ++nibble) packed = (packed & ~(15u << 4 * nibble)) | nibble << 4 * nibble;
+  out[GID] = packed;
+  uint shifted;
+  for (int byte = 0; byte < 4; ++byte) shifted = shifted << 8 | byte;
+  out[GID] = shifted;
+}
+
+typedef struct {
+  char tag;
+  int value;
+} Padded;
+
+KERNEL(padding) {
+  Padded padded;
+  padded.tag = 1;
+  padded.value = 2;
+  if (GID < 16) ((__global Padded *)out)[GID] = padded;
+  float3 three;
+  three.x = three.y = three.z = 1;
+  if (GID < 8) ((__global float3 *)out)[8 + GID] = three * 2;
+}
+
+KERNEL(one_lane_of_an_unwritten_vector) {
+  if (GID < 16) ((__global int4 *)out)[GID].yz = (int2)(1, 2);
+}
