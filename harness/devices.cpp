@@ -12,6 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kPocl = "pocl";
+constexpr std::string_view kSanitizer = "sanitizer";
 
 // Software devices go by their driver's name, which is the same on every machine.
 struct SoftwareDriver {
@@ -23,7 +24,7 @@ struct SoftwareDriver {
 constexpr SoftwareDriver kSoftwareDrivers[] = {
     {"Portable Computing Language", kPocl, DeviceKind::kCpu},
     {"Oclgrind", "oclgrind", DeviceKind::kEmulator, 2e4},
-    {"clport", "sanitizer", DeviceKind::kEmulator, 2e6},
+    {"clport", kSanitizer, DeviceKind::kEmulator, 2e6},
     {"rusticl", "rusticl", DeviceKind::kCpu},
     {"Intel", "intel-cpu", DeviceKind::kCpu}};
 
@@ -187,15 +188,18 @@ class LocalDevices {
 
   DeviceList all() {
     if (!std::exchange(sought_everywhere_, true)) probe(further_workers(worker_), found_);
-    if (found_.devices.empty()) {
-      throw Error("no OpenCL device found; install pocl (package pocl-opencl-icd){}",
-                  found_.problems.empty() ? "" : fmt::format(" [{}]", join(found_.problems, "; ")));
-    }
+    if (found_.devices.empty()) throw no_device();
     return {so_far(), found_.problems};
   }
 
+  // The sanitizer joins the drivers' devices, but does not hide that there is no driver.
   std::vector<Device> defaults() {
-    return default_devices(found_.devices.empty() ? all().devices : so_far());
+    const auto has_driver = [](const Device& one) { return one.name() != kSanitizer; };
+    if (std::ranges::none_of(found_.devices, has_driver)) all();
+    std::vector<Device> devices = default_devices(devices_where(so_far(), has_driver));
+    if (devices.empty()) throw no_device();
+    std::ranges::remove_copy_if(so_far(), std::back_inserter(devices), has_driver);
+    return devices;
   }
 
   std::vector<Device> matching(const std::string& selector) {
@@ -204,6 +208,11 @@ class LocalDevices {
   }
 
  private:
+  Error no_device() const {
+    return Error("no OpenCL device found; install pocl (package pocl-opencl-icd){}",
+                 found_.problems.empty() ? "" : fmt::format(" [{}]", join(found_.problems, "; ")));
+  }
+
   std::vector<Device> so_far() const {
     std::vector<Device> devices = found_.devices;
     std::ranges::stable_partition(devices, [](const Device& one) { return one.name() == kPocl; });

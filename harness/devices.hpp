@@ -18,8 +18,8 @@ struct DeviceList {
 DeviceList find_devices(const std::filesystem::path& worker);
 
 // A selector is a device's name or part of it, `gpu`, `all`, a remote address, or the path of an
-// .icd file or driver library. With none: pocl and all hardware, or else whatever there is. Throws
-// if one finds nothing.
+// .icd file or driver library. With none: pocl and all hardware, or else whatever there is, and the
+// sanitizer. Throws if one finds nothing.
 std::vector<Device> select_devices(const Strings& selectors, const std::filesystem::path& worker);
 
 }  // namespace clport

@@ -13,12 +13,12 @@ clport_library(sanitizer_compiler
 clport_embed(clport_sanitizer_compiler builtin_files builtins/*.h)
 
 clport_library(sanitizer_lowering
-  SOURCES lowering/access_checks.cpp lowering/definedness.cpp lowering/description.cpp
+  SOURCES lowering/access_checks.cpp lowering/builds.cpp lowering/definedness.cpp lowering/description.cpp
     lowering/entry.cpp lowering/finishing.cpp lowering/handles.cpp lowering/jit.cpp
     lowering/preparation.cpp lowering/program.cpp lowering/resumption.cpp lowering/steps.cpp
     lowering/survey.cpp lowering/vector_lanes.cpp
   PUBLIC clport_sanitizer_compiler clport_sanitizer_runtime)
 
 clport_program(clport-sanitizer
-  SOURCES device.cpp executor.cpp launch_rules.cpp main.cpp memories.cpp
+  SOURCES device.cpp executor.cpp launch_rules.cpp main.cpp memories.cpp submission.cpp
   PRIVATE clport_sanitizer_lowering clport_messages)

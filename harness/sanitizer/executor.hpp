@@ -1,31 +1,33 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <memory>
 
-#include "harness/sanitizer/lowering/program.hpp"
-#include "model/worker_messages.hpp"
+#include "harness/sanitizer/lowering/builds.hpp"
+#include "harness/sanitizer/submission.hpp"
 
 namespace clport::sanitizer {
 
-// Runs jobs, and keeps the last few programs that it has built.
+// Runs jobs. A workload comes once for each target, and most targets make the same code of it, so
+// those get the answer that the first one did.
 class Executor {
  public:
-  Execution run(const Job& job, std::vector<Bytes>& outputs);
+  Outcome run(Job job);
 
  private:
-  struct Build {
-    Program program;
-    std::string target;
-    std::shared_ptr<BuiltProgram> built;
+  struct Answer {
+    Programs programs;
+    SubGroupSizes sub_groups;
+    Outcome outcome;
   };
 
-  const Target& target_of(const Job& job);
-  std::shared_ptr<BuiltProgram> build(const Program& program, const Job& job);
+  const Target& target_named(const std::string& origin);
+  Outcome run_or_recall(Job job, const Programs& programs, SubGroupSizes sub_groups);
 
   std::map<std::string, Target> targets_;
-  std::deque<Build> builds_;
+  Builds builds_;
+  std::string question_;  // Identifies the last job, but for its target and sub-group size.
+  std::vector<Answer> answers_;
 };
 
 }  // namespace clport::sanitizer

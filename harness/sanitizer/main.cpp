@@ -19,12 +19,10 @@ int serve() {
     const auto channel = Channel::over_standard_streams();
     channel.send(encode(Greeting{.devices = {describe_device()}}));
     for (Executor executor;;) {
-      const Job job = decode_job(channel.receive());
-      std::vector<Bytes> outputs;
-      const Execution execution = executor.run(job, outputs);
-      channel.send(encode(execution));
-      if (execution.failure) continue;
-      for (const Bytes& output : outputs) channel.send(output);
+      const Outcome outcome = executor.run(decode_job(channel.receive()));
+      channel.send(encode(outcome.execution));
+      if (outcome.execution.failure) continue;
+      for (const Bytes& output : outcome.outputs) channel.send(output);
     }
   } catch (const ChannelClosed&) {
     return 0;

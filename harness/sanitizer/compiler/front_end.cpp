@@ -95,8 +95,8 @@ void tag_variables(llvm::Function& function, const clang::IdentifierTable& ident
   }
 }
 
-Translation harvest(clang::CodeGenerator& generator, const clang::IdentifierTable& identifiers) {
-  Translation translation;
+void harvest(clang::CodeGenerator& generator, const clang::IdentifierTable& identifiers,
+             Translation& translation) {
   for (llvm::Function& function : *generator.GetModule()) {
     if (function.isIntrinsic()) continue;
     const std::string symbol = function.getName().str();
@@ -109,14 +109,32 @@ Translation harvest(clang::CodeGenerator& generator, const clang::IdentifierTabl
     }
   }
   translation.module.reset(generator.ReleaseModule());
-  return translation;
 }
 
-// One run of clang. It has no module if that failed, and then `vocabulary` learns what it met.
-Translation attempt(const Dialect& dialect, const BuildOptions& options, const JoinedSource& source,
-                    llvm::LLVMContext& context, Vocabulary& vocabulary, std::string& log) {
-  log.clear();
-  llvm::raw_string_ostream stream(log);
+// A name that is pasted together is missing from the files, and matters only if the parse fails.
+void learn_names(const clang::CompilerInstance& compiler, Vocabulary& vocabulary) {
+  if (compiler.getDiagnostics().hasErrorOccurred()) {
+    for (const auto& entry : compiler.getPreprocessor().getIdentifierTable())
+      vocabulary.add(entry.getKey());
+  }
+  const clang::SourceManager& sources = compiler.getSourceManager();
+  for (const auto& [file, contents] :
+       llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end())) {
+    const auto text = contents->getBufferDataIfLoaded();
+    if (!text || contents->BufferOverridden) continue;  // That is the prelude.
+    for (const std::string_view name : identifiers_in(*text)) vocabulary.add(name);
+  }
+}
+
+}  // namespace
+
+Translation translate(const Program& program, const BuildOptions& options, const Dialect& dialect,
+                      Vocabulary& vocabulary) {
+  Translation translation{
+      .uniform_groups = dialect.version < 200 || options.has("-cl-uniform-work-group-size"),
+      .flushes_denormals = options.has("-cl-denorms-are-zero")};
+  const JoinedSource source({{program.name, program.source}});
+  llvm::raw_string_ostream stream(translation.log);
   clang::TextDiagnosticPrinter printer(stream, new clang::DiagnosticOptions);
   std::set<std::string> included;
   clang::CompilerInstance compiler;
@@ -130,54 +148,24 @@ Translation attempt(const Dialect& dialect, const BuildOptions& options, const J
 
   clang::CodeGenerator* generator = clang::CreateLLVMCodeGen(
       diagnostics, "program", &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
-      compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context);
+      compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), *translation.context);
   compiler.setASTConsumer(std::unique_ptr<clang::ASTConsumer>(generator));
   compiler.createSema(clang::TU_Complete, nullptr);
   printer.BeginSourceFile(compiler.getLangOpts(), &compiler.getPreprocessor());
   clang::ParseAST(compiler.getSema());
   printer.EndSourceFile();
 
-  const clang::IdentifierTable& identifiers = compiler.getPreprocessor().getIdentifierTable();
-  if (!diagnostics.hasErrorOccurred()) return harvest(*generator, identifiers);
-  for (const auto& entry : identifiers) vocabulary.add(entry.getKey());
-  return {};
+  learn_names(compiler, vocabulary);
+  if (!diagnostics.hasErrorOccurred())
+    harvest(*generator, compiler.getPreprocessor().getIdentifierTable(), translation);
+  return translation;
 }
 
-// Only the built-ins that an included file or a pasted token names are missing from it.
-Vocabulary first_vocabulary(const Program& program, const Target& target) {
-  Vocabulary vocabulary;
-  const std::string macros = join(target.capabilities.extensions) + " " +
-                             join(target.defined_macros) + " " + join(target.missing_macros) +
-                             " __OPENCL_VERSION__ __IMAGE_SUPPORT__ __EMBEDDED_PROFILE__";
-  for (const std::string* text : {&program.source, &program.options, &macros}) {
-    for (const std::string_view name : identifiers_in(*text)) vocabulary.add(name);
-  }
-  return vocabulary;
-}
-
-}  // namespace
-
-Refusal build_failure(const Program& program) {
-  return {Verdict::kBuildFailed, "clBuildProgram returned CL_BUILD_PROGRAM_FAILURE (-11) for {}",
-          program.name};
-}
-
-Translation translate(const Program& program, const Target& target, llvm::LLVMContext& context) {
-  const JoinedSource source({{program.name, program.source}});
-  const BuildOptions options(program.options, {});
-  Vocabulary vocabulary = first_vocabulary(program, target);
-  Refusal refusal = build_failure(program);
-  for (std::optional<Dialect> tried;;) {
-    Dialect dialect(target, options, vocabulary);
-    dialect.address_bits = 64;
-    if (dialect == tried) throw Refusal(refusal);
-    Translation translation = attempt(dialect, options, source, context, vocabulary, refusal.log);
-    translation.uniform_groups =
-        dialect.version < 200 || options.has("-cl-uniform-work-group-size");
-    translation.flushes_denormals = options.has("-cl-denorms-are-zero");
-    if (translation.module) return translation;
-    tried = dialect;
-  }
+Refusal build_failure(const Program& program, std::string log) {
+  Refusal refusal(Verdict::kBuildFailed,
+                  "clBuildProgram returned CL_BUILD_PROGRAM_FAILURE (-11) for {}", program.name);
+  refusal.log = std::move(log);
+  return refusal;
 }
 
 }  // namespace clport::sanitizer

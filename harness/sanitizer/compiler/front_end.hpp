@@ -1,16 +1,13 @@
 #pragma once
 
+#include <llvm/IR/Module.h>
+
 #include <map>
 #include <memory>
 #include <string>
 
+#include "checker/dialect.hpp"
 #include "harness/sanitizer/kernel.hpp"
-#include "vendors/target.hpp"
-
-namespace llvm {
-class LLVMContext;
-class Module;
-}  // namespace llvm
 
 namespace clport::sanitizer {
 
@@ -23,7 +20,9 @@ struct Overload {
 
 // A program as clang makes it for SPIR, unoptimised and with line numbers.
 struct Translation {
-  std::unique_ptr<llvm::Module> module;
+  std::unique_ptr<llvm::LLVMContext> context = std::make_unique<llvm::LLVMContext>();
+  std::unique_ptr<llvm::Module> module;  // Null if it does not compile.
+  std::string log;
   std::map<std::string, Overload> builtins;  // By symbol; other undefined symbols are the user's.
   std::map<std::string, Wave> waves;         // By kernel.
   bool uniform_groups = true;
@@ -33,10 +32,11 @@ struct Translation {
 // The metadata that holds a private variable's name as the source has it.
 inline constexpr const char* kNameTag = "clport.name";
 
-Refusal build_failure(const Program& program);
+// Adds the names that it meets beyond the source's own to `vocabulary`.
+Translation translate(const Program& program, const BuildOptions& options, const Dialect& dialect,
+                      Vocabulary& vocabulary);
 
-// Throws a Refusal with the log if it does not compile.
-Translation translate(const Program& program, const Target& target, llvm::LLVMContext& context);
+Refusal build_failure(const Program& program, std::string log);
 
 // Throws a Refusal that names an overload that builtins/ lacks. Function i is named by
 // wrapper_name.

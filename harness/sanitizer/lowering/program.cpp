@@ -61,23 +61,21 @@ void require_definitions(const Reachable& reachable, const Translation& translat
         translation.builtins.contains(name)) {
       continue;
     }
-    Refusal refusal = build_failure(program);
-    refusal.log = fmt::format("{}: error: '{}' is used but never defined\n", program.name, name);
-    throw Refusal(refusal);
+    throw build_failure(
+        program, fmt::format("{}: error: '{}' is used but never defined\n", program.name, name));
   }
 }
 
 }  // namespace
 
 struct BuiltProgram::Code {
-  llvm::LLVMContext context;
   Translation translation;
   std::vector<llvm::GlobalVariable*> globals;  // As `variables_`.
 };
 
-BuiltProgram::BuiltProgram(const Program& program, const Target& target)
-    : code_(std::make_unique<Code>()) {
-  Translation& translation = code_->translation = translate(program, target, code_->context);
+BuiltProgram::BuiltProgram(const Program& program, Translation translated)
+    : code_(std::make_unique<Code>(Code{std::move(translated)})) {
+  Translation& translation = code_->translation;
   llvm::Module& module = *translation.module;
   make_handles_pointers(module);
   for (llvm::GlobalVariable& global : module.globals()) {

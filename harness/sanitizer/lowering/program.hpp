@@ -5,15 +5,16 @@
 #include <vector>
 
 #include "harness/sanitizer/kernel.hpp"
-#include "vendors/target.hpp"
 
 namespace clport::sanitizer {
+
+struct Translation;
 
 // A program that has been built. Its kernels become machine code when they are first launched.
 class BuiltProgram {
  public:
-  // Throws a Refusal if it does not build.
-  BuiltProgram(const Program& program, const Target& target);
+  // Throws a Refusal if it does not link.
+  BuiltProgram(const Program& program, Translation translated);
   ~BuiltProgram();
 
   const std::vector<Signature>& signatures() const { return signatures_; }

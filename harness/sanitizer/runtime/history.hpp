@@ -89,17 +89,19 @@ class History {
     return true;
   }
 
-  [[gnu::always_inline]] bool is_behind(Record record, Record access, const Ordering& ordering) const {
-    return ordering.is_settled(record, space_) || (record.same_moment(access) && record.sharing() == Reach::kNone);
+  [[gnu::always_inline]] bool is_behind(Record record, Record access,
+                                        const Ordering& ordering) const {
+    return ordering.is_settled(record, space_) ||
+           (record.same_moment(access) && record.sharing() == Reach::kNone);
   }
 
   // Memory that is untouched, this work-item's own, or last used before a barrier.
   [[gnu::always_inline]] bool usual_write(std::uint64_t granule, Record access,
                                           const Ordering& ordering) {
-    
     const Record first = first_at(granule);
     return (first.empty() ||
-            (is_behind(first, access, ordering) && (!first.has_second() || is_behind({second_.get()[granule]}, access, ordering)))) &&
+            (is_behind(first, access, ordering) &&
+             (!first.has_second() || is_behind({second_.get()[granule]}, access, ordering)))) &&
            replace_first(granule, first, access);
   }
 

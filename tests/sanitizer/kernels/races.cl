@@ -13,7 +13,7 @@ KERNEL(write_after_read) {
   barrier(CLK_LOCAL_MEM_FENCE);
   out[GID] = tile[31];
   if (LID == 31) tile[LID] = 0;
-  //! data-race: work-item 31 writes 4 bytes at offset 124 of __local variable 'tile', which work-item 0 read at line 14; no barrier is between them
+  //! data-race: work-item 31 writes 4 bytes at offset 124 of __local variable 'tile', which work-item 0 read at line 14; no barrier is between them, and work-items need not run in lock-step
 }
 
 KERNEL(barriers_order) {
