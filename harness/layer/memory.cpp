@@ -9,6 +9,9 @@ namespace {
 
 constexpr cl_mem_flags kGivenContents = CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR;
 
+// A buffer too large to record may still be recorded in parts, through its sub-buffers.
+constexpr std::uint64_t kLargestPoolPerLimit = 4;
+
 // Errors that a device gives for what it cannot hold, as opposed to a call that is wrong.
 bool is_lack_of_means(cl_int error) {
   return error == CL_INVALID_BUFFER_SIZE || error == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
@@ -69,7 +72,8 @@ cl_mem adopt(cl_context context, cl_mem memory, cl_mem_flags flags, bool has_con
       fmt::format("{} {}", image ? "image" : "buffer", ++created), size);
   if (has_contents) {
     allocation->contents.write({0, size});
-  } else if (!image && size >= kPoison.size() && session().is_recording()) {
+  } else if (!image && size >= kPoison.size() &&
+             size / kLargestPoolPerLimit < session().settings().record_limit) {
     allocation->is_poisoned = fill_with_poison(context, memory, size);
   }
   Registry<MemoryState>::get().add(

@@ -8,7 +8,7 @@ TEST_F(Exec, APointerUnionFailsWithMalisCodeAndLog) {
   const Executed broken = exec("mali-t604", "layer_host pointer-union broken");
   EXPECT_EQ(broken.out,
             "<source>:4:7: error: '__global float8 *' assigned to union member 'f' of type "
-            "'__global float *'\n"
+            "'__global float *' [pointer-mismatch]\n"
             "  out.f = c + get_global_id(0);\n"
             "      ^\n\n"
             "error: Compiler frontend failed (error code 59)\n"
@@ -51,7 +51,7 @@ TEST_F(Exec, TheBackingDeviceAndTheRecordingHaveTheTargetsMacrosAndNoVendorOptio
   EXPECT_EQ(exec("mali-t860 --keep-going", program).out, "1202\n");
 
   std::filesystem::remove_all(path() / "project");
-  append_file(path() / "D/0001-k.case.toml", "expect = [2001]\n");
+  append_file(path() / "D/0001-k.case.toml", "expect = { values = [2001] }\n");
   const Finished replay = clport("run D --device pocl --target adreno-650");
   EXPECT_EQ(replay.status, 0) << replay.out << replay.err;
   EXPECT_EQ(places("check D --target all"), Strings{});
@@ -90,7 +90,7 @@ TEST_F(Exec, CompilingAndLinkingAreCheckedAndRecorded) {
   EXPECT_EQ(linked.out, "12\n");
   EXPECT_EQ(linked.status, 0) << linked.err;
   ASSERT_THAT(recorded(), ElementsAre("0001-k.case.toml"));
-  append_file(path() / "D/0001-k.case.toml", "expect = [12]\n");
+  append_file(path() / "D/0001-k.case.toml", "expect = { values = [12] }\n");
   EXPECT_EQ(clport("run D --device pocl").status, 0);
 
   EXPECT_THAT(exec("mali-t860", "layer_host link h.h main.cl bad.cl").out,

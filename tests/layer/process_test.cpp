@@ -27,6 +27,23 @@ TEST_F(Exec, ClinfoShowsTheTarget) {
   EXPECT_THAT(exec("board.toml", "env -C / clinfo -l").out, HasSubstr("Our board"));
 }
 
+TEST_F(Exec, PyOpenClFindsAGpuAndUsesItsCache) {
+  if (in_shell("/usr/bin/python3 -c 'import pyopencl'").status != 0)
+    GTEST_SKIP() << "needs pyopencl";
+  const std::string script = shell_quoted(
+      "import numpy, pyopencl, pyopencl.array as array; "
+      "queue = pyopencl.CommandQueue(pyopencl.Context(dev_type=pyopencl.device_type.GPU)); "
+      "print(queue.device.name, (2 * array.to_device(queue, numpy.arange(500, "
+      "dtype='f'))).get().sum())");
+  for (int run = 0; run < 2; ++run) {
+    const Executed doubled =
+        exec("mali-t860", "env XDG_CACHE_HOME=$PWD /usr/bin/python3 -c " + script);
+    EXPECT_EQ(doubled.out, "Mali-T860 249500.0\n");
+    EXPECT_EQ(doubled.status, 0) << doubled.err;
+    EXPECT_EQ(doubled.document.checks.size(), 1U);
+  }
+}
+
 TEST_F(Exec, AProgramWithoutOpenClIsNeverAPass) {
   const Executed idle = exec("mali-t860", "printf '%s|' --x= '[a,b]' '' --");
   EXPECT_EQ(idle.out, "--x=|[a,b]||--|");

@@ -50,16 +50,25 @@ std::string command_text(const Strings& command) {
   return join(words, " ");
 }
 
+bool is_an_error(const Finding& finding) { return finding.severity == Severity::kError; }
+
 // The program is its own judge, by its exit status.
+Verdict verdict_of(int status, const Observer& observer, const Document& document) {
+  if (status != 0 && observer.refused_a_build()) return Verdict::kBuildFailed;
+  if (status != 0 && std::ranges::any_of(document.findings, is_an_error))
+    return Verdict::kLaunchFailed;
+  if (!observer.problems().empty() || !observer.saw_a_process()) return Verdict::kSkipped;
+  if (status == 0) return Verdict::kPass;
+  return WIFSIGNALED(status) ? Verdict::kCrashed : Verdict::kWrongResult;
+}
+
 Result result_of(const ExecOptions& options, const Target& target, const Device& device, int status,
-                 bool met_a_limit) {
+                 Verdict verdict) {
   Result result{command_text(options.command), device.name(), device.description.record.kind,
-                "as " + target.name, Verdict::kPass};
-  if (met_a_limit) {
-    result.verdict = Verdict::kSkipped;
+                "as " + target.name, verdict};
+  if (verdict == Verdict::kSkipped) {
     result.reason = "the program could not be followed to its end";
   } else if (status != 0) {
-    result.verdict = WIFSIGNALED(status) ? Verdict::kCrashed : Verdict::kWrongResult;
     result.reason = "the program " + describe_exit(status);
     result.repeat =
         fmt::format("clport exec --as {} --device {} -- {}", shell_quoted(options.target),
@@ -71,8 +80,8 @@ Result result_of(const ExecOptions& options, const Target& target, const Device&
 Strings summary_of(const Observer& observer, const Document& document,
                    const layer::Counters& counters, const ExecOptions& options) {
   const Result& result = document.results.front();
-  const auto errors = static_cast<std::size_t>(
-      std::ranges::count(document.findings, Severity::kError, &Finding::severity));
+  const auto errors =
+      static_cast<std::size_t>(std::ranges::count_if(document.findings, is_an_error));
   Strings lines;
   if (observer.recording()) lines.push_back(observer.recording()->summary());
   if (const std::uint64_t count = counters.too_large_to_record + observer.launches_over_limit();
@@ -128,8 +137,8 @@ ExecOutcome exec_program(const ExecOptions& options, const Context& context,
                       observer.finish()};
   Document& document = outcome.document;
   run.problems = observer.problems();
-  document.results = {result_of(options, target, device, status,
-                                !run.problems.empty() || !observer.saw_a_process())};
+  document.results = {
+      result_of(options, target, device, status, verdict_of(status, observer, document))};
   if (observer.saw_a_process()) {
     outcome.summary = summary_of(observer, document, counters, options);
   } else {

@@ -91,6 +91,7 @@ layer::BuildAnswer Observer::build(const layer::BuildRequest& request) {
   const CheckedBuild& build = checked.first;
   if (!checked.second) return build.answer;
   document_.checks.push_back(build.check);
+  refused_a_build_ = refused_a_build_ || build.answer.refused != layer::Refused::kNo;
   for (const Finding& finding : build.findings) add_finding(finding);
   if (!build.problem.empty()) add_problem(build.problem);
   if (build.problem.empty() && !build.answer.checked) {

@@ -18,6 +18,7 @@ class Observer {
   Document finish();
 
   bool saw_a_process() const { return saw_a_process_; }
+  bool refused_a_build() const { return refused_a_build_; }
   std::uint64_t builds() const { return build_requests_; }
   std::uint64_t launches_over_limit() const { return launches_over_limit_; }
   const Strings& problems() const { return problems_; }
@@ -53,6 +54,7 @@ class Observer {
   std::set<std::string> said_;
   Strings problems_;
   bool saw_a_process_ = false;
+  bool refused_a_build_ = false;
   bool saw_unchecked_program_ = false;
   std::uint64_t build_requests_ = 0;
   std::uint64_t launches_over_limit_ = 0;
