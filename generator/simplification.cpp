@@ -16,7 +16,7 @@ Strings simpler_values(const Parameters& parameters, const Key& key) {
   Strings values;
   if (key.name == "fault") return values;
   if (parameters.is_given(key.name)) values.emplace_back();
-  values.insert(values.end(), key.choices.begin(), key.choices.end());
+
   if (key.kind != Key::Kind::kCount || key.name == "seed") return values;
   const std::uint64_t now = parameters.count(key.name);
   for (const std::uint64_t value : {std::uint64_t{1}, now / 8, now / 2, now - now / 4, now - 1}) {

@@ -118,7 +118,18 @@ std::vector<const Target*> CaseChecker::targets_for(const Case& subject, Check& 
 
 CheckResponse CaseChecker::checked(const Program& program, const Strings& targets) {
   for (const CheckedProgram& known : recent_) {
-    if (known.program == program && known.targets == targets) return known.response;
+    const auto folder_of = [](const Program& one) {
+      return std::filesystem::path(one.name).parent_path();
+    };
+    if (known.program.source != program.source || known.program.options != program.options ||
+        folder_of(known.program) != folder_of(program) || known.targets != targets) {
+      continue;
+    }
+    CheckResponse response = known.response;
+    for (Finding& finding : response.findings) {
+      if (finding.file == known.program.name) finding.file = program.name;
+    }
+    return response;
   }
   CheckResponse response = client_.check({.fragments = {{program.name, program.source}},
                                           .options = program.options,

@@ -65,6 +65,10 @@ class CWriter {
     }
     for (std::size_t queue = 0; queue < workload_.queues.size(); ++queue)
       put("check(clFlush(queue{}), \"clFlush\");", queue);
+    if (command_ > 0)
+      put("for (int i = 0; i < {}; ++i) if (events[i]) check(clWaitForEvents(1, &events[i]), "
+          "\"clWaitForEvents\");",
+          command_);
     for (std::size_t queue = 0; queue < workload_.queues.size(); ++queue)
       put("check(clFinish(queue{}), \"clFinish\");", queue);
     put_checks();

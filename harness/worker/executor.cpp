@@ -73,7 +73,11 @@ class Submission {
         return {Verdict::kLaunchFailed, describe(error) + subject_of(command)};
       }
     }
+    // Rusticl 22.3 returns from clFinish at once if the queue was flushed, so wait for the events.
     for (const auto& queue : queues_) queue.flush();
+    for (const cl::Event& event : events_) {
+      if (event() != nullptr) clWaitForEvents(1, &event());
+    }
     for (const auto& queue : queues_) queue.finish();
     if (auto damage = memory_.damaged_guard()) return {Verdict::kFault, *damage};
     return completion();
@@ -190,7 +194,11 @@ class Submission {
 }  // namespace
 
 const Executor::Build& Executor::build(const Program& program) {
-  const auto known = std::ranges::find(builds_, program, &Build::program);
+  const auto known = std::ranges::find_if(builds_, [&](const Build& one) {
+    // The reason of a failure names the program.
+    return one.program.source == program.source && one.program.options == program.options &&
+           (!one.outcome.failure || one.program.name == program.name);
+  });
   if (known != builds_.end()) return *known;
   Build fresh{program, cl::Program(context_, program.source)};
   try {

@@ -57,11 +57,6 @@ Strings drivers_here() {
   return drivers;
 }
 
-Guarding guarding_for(const std::string& driver) {
-  if (OclgrindLog::is_for(driver)) return Guarding::kByTheDevice;
-  return mentions(driver, "Rusticl") ? Guarding::kZoneAfter : Guarding::kZones;
-}
-
 [[noreturn]] void serve(const Channel& channel, const std::string& driver) {
   std::optional<OclgrindLog> oclgrind;
   if (OclgrindLog::is_for(driver)) oclgrind.emplace();
@@ -69,16 +64,19 @@ Guarding guarding_for(const std::string& driver) {
   exit_when_input_closes();
   for (std::map<std::size_t, Executor> executors;;) {
     const Job job = decode_job(channel.receive());
-    Executor& executor =
-        executors.try_emplace(job.device, devices.at(job.device), guarding_for(driver))
-            .first->second;
     std::vector<Bytes> outputs;
-    Execution execution = executor.run(job.workload, outputs);
-    if (oclgrind) {
-      // What it knows of a freed buffer would be taken for the next one's, until the context goes.
-      executors.clear();
-      oclgrind->judge(job.workload, execution);
-    }
+    const cl::Device& device = devices.at(job.device);
+    // Oclgrind needs a context for each run: it takes what it knew of a freed buffer for the
+    // next's.
+    const Execution execution =
+        oclgrind ? oclgrind->watch(
+                       job.workload,
+                       [&] {
+                         outputs.clear();
+                         return Executor(device, Guarding::kByTheDevice).run(job.workload, outputs);
+                       })
+                 : executors.try_emplace(job.device, device, Guarding::kZones)
+                       .first->second.run(job.workload, outputs);
     channel.send(encode(execution));
     if (execution.failure) continue;
     for (const Bytes& output : outputs) channel.send(output);

@@ -29,8 +29,7 @@ DeviceMemory::DeviceMemory(const cl::Context& context, const cl::Device& device,
       guard_size_(guarding == Guarding::kByTheDevice
                       ? 0
                       : std::max<std::uint64_t>(
-                            kSmallestGuard, device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8)),
-      lead_size_(guarding == Guarding::kZones ? guard_size_ : 0) {
+                            kSmallestGuard, device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8)) {
   for (std::size_t index = 0; index < memories.size(); ++index) {
     objects_.push_back(create(context, index));
   }
@@ -40,7 +39,7 @@ DeviceMemory::Objects DeviceMemory::create(const cl::Context& context, std::size
   const Memory& memory = memories_[index];
   if (const auto* part = std::get_if<SubBuffer>(&memory.kind)) {
     return {.buffer =
-                part_of(objects_.at(part->parent).allocation, lead_size_ + part->origin, memory)};
+                part_of(objects_.at(part->parent).allocation, guard_size_ + part->origin, memory)};
   }
   Bytes bytes = memory.initial_bytes();
   if (const auto* image = std::get_if<Image2d>(&memory.kind)) {
@@ -58,14 +57,13 @@ DeviceMemory::Objects DeviceMemory::create(const cl::Context& context, std::size
     return {.allocation = buffer, .buffer = buffer};
   }
   const Bytes guard = guard_bytes(index);
-  cl::Buffer allocation(context, CL_MEM_READ_WRITE, lead_size_ + bytes.size() + guard_size_);
-  if (lead_size_ > 0) queue_.enqueueWriteBuffer(allocation, CL_TRUE, 0, lead_size_, guard.data());
-  queue_.enqueueWriteBuffer(allocation, CL_TRUE, lead_size_, bytes.size(), bytes.data());
-  queue_.enqueueWriteBuffer(allocation, CL_TRUE, lead_size_ + bytes.size(), guard_size_,
+  cl::Buffer allocation(context, CL_MEM_READ_WRITE, bytes.size() + 2 * guard_size_);
+  queue_.enqueueWriteBuffer(allocation, CL_TRUE, 0, guard_size_, guard.data());
+  queue_.enqueueWriteBuffer(allocation, CL_TRUE, guard_size_, bytes.size(), bytes.data());
+  queue_.enqueueWriteBuffer(allocation, CL_TRUE, guard_size_ + bytes.size(), guard_size_,
                             guard.data());
   queue_.finish();
-  return {.allocation = allocation,
-          .buffer = lead_size_ > 0 ? part_of(allocation, lead_size_, memory) : allocation};
+  return {.allocation = allocation, .buffer = part_of(allocation, guard_size_, memory)};
 }
 
 // A signalling NaN, like poison, but another for each buffer: a loop that overruns its input and
@@ -102,8 +100,7 @@ std::optional<std::string> DeviceMemory::damaged_guard() const {
     if (objects_[index].allocation() == nullptr) continue;
     const Memory& memory = memories_[index];
     const Bytes guard = guard_bytes(index);
-    for (const std::uint64_t origin : {lead_size_ + memory.contents.size, std::uint64_t{0}}) {
-      if (origin == 0 && lead_size_ == 0) continue;
+    for (const std::uint64_t origin : {guard_size_ + memory.contents.size, std::uint64_t{0}}) {
       Bytes found(guard_size_, '\0');
       queue_.enqueueReadBuffer(objects_[index].allocation, CL_TRUE, origin, guard_size_,
                                found.data());
@@ -112,7 +109,7 @@ std::optional<std::string> DeviceMemory::damaged_guard() const {
       return fmt::format("a kernel wrote {} buffer '{}' ({} bytes), first at byte {}",
                          origin == 0 ? "before the start of" : "past the end of", memory.name,
                          memory.contents.size,
-                         static_cast<std::int64_t>(origin - lead_size_) + changed);
+                         static_cast<std::int64_t>(origin - guard_size_) + changed);
     }
   }
   return std::nullopt;

@@ -10,11 +10,9 @@
 
 namespace clport {
 
-enum class Guarding {
-  kZones,       // Each buffer is a sub-buffer between two guard zones.
-  kZoneAfter,   // For a driver that mishandles sub-buffers: each buffer is only made longer.
-  kByTheDevice  // It checks accesses itself, and guard zones would hide them from it.
-};
+// Either each buffer lies between two guard zones of one allocation, or the device itself checks
+// accesses, which guard zones would hide from it.
+enum class Guarding { kZones, kByTheDevice };
 
 // A workload's memory on a device.
 class DeviceMemory {
@@ -48,7 +46,6 @@ class DeviceMemory {
   cl::CommandQueue queue_;
   const std::vector<Memory>& memories_;
   std::uint64_t guard_size_;  // 0 for none.
-  std::uint64_t lead_size_;   // Of the guard zone before each buffer.
   std::deque<Bytes> host_memory_;
   std::vector<Objects> objects_;
 };

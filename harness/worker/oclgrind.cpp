@@ -90,7 +90,7 @@ OclgrindLog::OclgrindLog() : file_(memfd_create("oclgrind", 0)) {
   setenv("OCLGRIND_LOG", descriptor_path(file_).c_str(), 1);
   for (const auto& [name, value] : {std::pair{"OCLGRIND_MAX_ERRORS", "10000"},
                                     {"OCLGRIND_DATA_RACES", "1"},
-                                    {"OCLGRIND_UNINITIALIZED", "1"},
+
                                     {"OCLGRIND_GLOBAL_MEM_SIZE", "268435456"},
                                     {"OCLGRIND_LOCAL_MEM_SIZE", "262144"},
                                     {"OCLGRIND_CONSTANT_MEM_SIZE", "1048576"}}) {
@@ -102,15 +102,31 @@ bool OclgrindLog::is_for(std::string_view driver) {
   return mentions(lower_case(driver), "liboclgrind");
 }
 
-void OclgrindLog::judge(const Workload& workload, Execution& execution) const {
-  const std::string log = read_file(descriptor_path(file_));
-  if (log.empty()) return;
+std::string OclgrindLog::take() const {
+  std::string log = read_file(descriptor_path(file_));
   if (ftruncate(file_.get(), 0) != 0) throw Error("cannot empty Oclgrind's log");
-  if (execution.failure) return;
-  for (const Strings& lines : paragraphs_in(log)) {
+  return log;
+}
+
+Execution OclgrindLog::watch(const Workload& workload,
+                             const std::function<Execution()>& run) const {
+  setenv("OCLGRIND_UNINITIALIZED", "1", 1);
+  Execution execution = run();
+  std::string log = take();
+  // That check gives up on instructions that the interpreter knows. The others are still worth
+  // having.
+  const bool is_last_try = mentions(workload.programs.at(0).options, "-cl-opt-disable");
+  if (is_last_try && mentions(log, "FATAL ERROR") && mentions(log, "Uninitialized.cpp")) {
+    setenv("OCLGRIND_UNINITIALIZED", "0", 1);
+    execution = run();
+    log = take();
+  }
+  if (execution.failure) return execution;
+  const std::vector<Strings> paragraphs = paragraphs_in(log);
+  for (const Strings& lines : paragraphs) {
     const auto fits = [&](const auto& entry) { return mentions(lines.front(), entry.first); };
     const auto* rule = std::ranges::find_if(kOclgrindRules, fits);
-    if (rule == std::end(kOclgrindRules)) continue;
+    if (rule == std::end(kOclgrindRules) || mentions(lines.front(), "FATAL ERROR")) continue;
     DeviceReport report = report_of(lines, rule->second, workload);
     const auto known = std::ranges::find_if(execution.reports, [&](const DeviceReport& other) {
       return other.rule == report.rule && other.file == report.file && other.line == report.line;
@@ -126,15 +142,11 @@ void OclgrindLog::judge(const Workload& workload, Execution& execution) const {
     std::erase_if(execution.reports,
                   [](const DeviceReport& one) { return one.rule == "uninitialised-value"; });
   }
-  if (!execution.reports.empty()) {
-    execution.failure = Verdict::kFault;
-    return;
-  }
+  if (!execution.reports.empty()) execution.failure = Verdict::kFault;
+  if (execution.failure || paragraphs.empty()) return execution;
   // It stops at what it cannot interpret, so the outputs prove nothing.
-  const auto paragraphs = paragraphs_in(log);
   const std::size_t cause = paragraphs.size() > 1 && mentions(paragraphs[0][0], "FATAL") ? 1 : 0;
-  if (paragraphs.empty()) return;
-  execution = {Verdict::kSkipped, "Oclgrind cannot run it: " + paragraphs[cause].front()};
+  return {Verdict::kSkipped, "Oclgrind cannot run it: " + paragraphs[cause].front()};
 }
 
 }  // namespace clport

@@ -12,10 +12,12 @@ class OclgrindLog {
 
   static bool is_for(std::string_view driver);
 
-  // Adds the reports since the last call. Oclgrind's own calls succeed whatever it has found.
-  void judge(const Workload& workload, Execution& execution) const;
+  // Adds the reports that `run` causes. Oclgrind's own calls succeed whatever it has found.
+  Execution watch(const Workload& workload, const std::function<Execution()>& run) const;
 
  private:
+  std::string take() const;
+
   Descriptor file_;
 };
 

@@ -163,11 +163,18 @@ Case case_of(Case made, const PiglitTest& test) {
   return made;
 }
 
+// Files that differ only in a block at their end are then one program, which is built once.
+std::string without_block(std::string_view text) {
+  const bool is_last = trim(text).ends_with(kBlockEnd) &&
+                       text.find("*/", text.find(kBlockStart)) > text.rfind(kBlockEnd);
+  return std::string(is_last ? text.substr(0, text.find(kBlockStart)) : text);
+}
+
 Program program_of(const PiglitConfig& config, const std::vector<PiglitSection>& sections,
                    std::string_view text, const std::filesystem::path& path) {
   std::vector<Program> programs;
   if (!is_bare_configuration(path))
-    programs.push_back(program_from(std::string(text), path, config.options));
+    programs.push_back(program_from(without_block(text), path, config.options));
   if (const auto& entry = config.source_file) {
     for_each_entry({{}, {*entry}}, [&](const PiglitEntry& named) {
       programs.push_back(

@@ -109,13 +109,14 @@ class PiglitWriter {
   std::string text() && {
     if (workload_.programs.size() != 1) throw Error("it has several programs");
     const Program& program = workload_.programs.front();
-    if (mentions(program.source, "!*/") || mentions(program.options, "#") ||
+    if (mentions(program.source, "/*!") || mentions(program.options, "#") ||
         mentions(program.options, "*/")) {
       throw Error("its source or options have text that piglit takes for its own");
     }
     for (const Command& command : workload_.commands) take(command);
-    return fmt::format("/*!\n[config]\n{}{}!*/\n#line 1\n{}", config(program),
-                       launch_ ? test(*launch_) : "", program.source);
+    // At the end, so that the source keeps its line numbers.
+    return fmt::format("{}\n/*!\n[config]\n{}{}!*/\n", program.source, config(program),
+                       launch_ ? test(*launch_) : "");
   }
 
  private:

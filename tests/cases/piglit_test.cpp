@@ -79,6 +79,7 @@ TEST(Piglit, ExportKeepsValuesAndTolerances) {
       std::get<ValueArgument>(std::get<SetArgument>(second.workload.commands.at(0).action).value)
           .bytes,
       bytes_of(2.5F));
+  EXPECT_EQ(second.workload.programs.at(0).source, "kernel void k() {}\n");
   const auto two_up = std::bit_cast<std::uint32_t>(0.1F) + 2;
   EXPECT_EQ(verdict_for(second, bytes_of(two_up) + bytes_of(INFINITY)), Verdict::kPass);
   EXPECT_EQ(verdict_for(second, bytes_of(two_up + 1) + bytes_of(INFINITY)), Verdict::kWrongResult);

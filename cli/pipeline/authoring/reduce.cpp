@@ -115,7 +115,11 @@ class Reducer {
     for (std::size_t chunk = std::bit_ceil(steps_in(subject().workload));
          chunk > 0 && may_skip_work; chunk /= 2) {
       for (std::size_t first = 0; first < steps_in(subject().workload);) {
-        if (!try_case(without_steps(subject(), first, chunk))) first += chunk;
+        // A case that loses its last read gets others in its place.
+        const std::size_t steps = steps_in(subject().workload);
+        if (!try_case(without_steps(subject(), first, chunk)) ||
+            steps_in(subject().workload) >= steps)
+          first += chunk;
       }
     }
     const auto fails = [&](const std::pair<std::size_t, Launch>& change) {
