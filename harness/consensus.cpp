@@ -87,7 +87,7 @@ void settle_by_consensus(const std::vector<ObservedOutput>& observed,
       if (camp == 0 && has_majority) {
         const bool is_alone = camps[0].size() == 1 || observed.empty();
         if (!is_alone) mark_as_compared(result);
-        if (result.judged_against != JudgedAgainst::kNothing) continue;
+        if (result.judged_against != JudgedAgainst::kNothing || !result.reason.empty()) continue;
         result.reason =
             attempt->job.workload.commands.empty() ? "it builds, and has nothing to run"
             : observed.empty()

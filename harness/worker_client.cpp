@@ -1,5 +1,7 @@
 #include "harness/worker_client.hpp"
 
+#include "harness/drivers.hpp"
+
 namespace clport {
 namespace {
 
@@ -80,14 +82,23 @@ Executed WorkerClient::run(Job job, double seconds) {
   job.device = device_.index;
   Executed first = attempt(job, seconds);
   if (!deserves_retry(device_, first.execution)) return first;
-  for (Program& program : job.workload.programs) program.options += " -cl-opt-disable";
-  Executed second = attempt(job, seconds);
+  const auto retry_with = [&](const std::string& options) {
+    Job changed = job;
+    for (Program& program : changed.workload.programs) program.options += options;
+    return attempt(changed, seconds);
+  };
+  const std::string unoptimised = " -cl-opt-disable";
+  Executed second = retry_with(unoptimised);
+  if (!second.execution.failure) return second;
   // Unoptimised, it has false alarms of another kind, and may not build.
-  const Execution& retried = second.execution;
-  const bool is_unchanged = first.execution.failure == Verdict::kFault && retried.failure;
-  if (!is_unchanged && (!retried.failure || retried.failure == Verdict::kFault)) return second;
-  if (first.execution.failure == Verdict::kCrashed)
-    first.execution.reason += ", and it fails unoptimised too";
+  if (first.execution.failure == Verdict::kFault) return first;
+  if (second.execution.failure == Verdict::kFault) return second;
+  for (const std::string& level : {std::string(), unoptimised}) {
+    Executed last = retry_with(level + std::string(kWithoutUninitialisedCheck));
+    if (!last.execution.failure)
+      last.execution.reason = "Oclgrind ran it only without its check for uninitialised values";
+    if (last.execution.failure.value_or(Verdict::kFault) == Verdict::kFault) return last;
+  }
   return first;
 }
 

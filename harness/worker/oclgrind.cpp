@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <regex>
 
+#include "harness/drivers.hpp"
 #include "support/files.hpp"
 
 namespace clport {
@@ -110,17 +111,10 @@ std::string OclgrindLog::take() const {
 
 Execution OclgrindLog::watch(const Workload& workload,
                              const std::function<Execution()>& run) const {
-  setenv("OCLGRIND_UNINITIALIZED", "1", 1);
+  const bool is_left_out = mentions(workload.programs.at(0).options, kWithoutUninitialisedCheck);
+  setenv("OCLGRIND_UNINITIALIZED", is_left_out ? "0" : "1", 1);
   Execution execution = run();
-  std::string log = take();
-  // That check gives up on instructions that the interpreter knows. The others are still worth
-  // having.
-  const bool is_last_try = mentions(workload.programs.at(0).options, "-cl-opt-disable");
-  if (is_last_try && mentions(log, "FATAL ERROR") && mentions(log, "Uninitialized.cpp")) {
-    setenv("OCLGRIND_UNINITIALIZED", "0", 1);
-    execution = run();
-    log = take();
-  }
+  const std::string log = take();
   if (execution.failure) return execution;
   const std::vector<Strings> paragraphs = paragraphs_in(log);
   for (const Strings& lines : paragraphs) {
