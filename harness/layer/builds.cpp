@@ -79,12 +79,18 @@ cl_int translate(cl_program program, ProgramState& state, BuildStep step, const 
   return attempt(state, {step, {unit}, std::move(headers)}, text_or_empty(options), make);
 }
 
+// The driver is not asked, so what all three calls demand of their arguments is checked here.
+cl_int check_call(cl_uint count, const cl_device_id* devices, BuildCallback notify, void* data) {
+  if ((count == 0) != (devices == nullptr) || (notify == nullptr && data != nullptr))
+    return CL_INVALID_VALUE;
+  return count == 0 || devices[0] == backing().device ? CL_SUCCESS : CL_INVALID_DEVICE;
+}
+
 cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices,
                      const char* options, BuildCallback notify, void* data) {
   const auto state = state_of<ProgramState>(program);
-  if (!state || (count == 0) != (devices == nullptr)) {
-    return next.clBuildProgram(program, count, devices, options, notify, data);
-  }
+  if (!state) return next.clBuildProgram(program, count, devices, options, notify, data);
+  if (const cl_int mistake = check_call(count, devices, notify, data)) return mistake;
   const cl_int error = translate(program, *state, BuildStep::kBuild, options);
   if (notify != nullptr) notify(program, data);
   return error;
@@ -94,10 +100,13 @@ cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* de
                        const char* options, cl_uint header_count, const cl_program* headers,
                        const char** names, BuildCallback notify, void* data) {
   const auto state = state_of<ProgramState>(program);
-  if (!state || (header_count > 0 && (headers == nullptr || names == nullptr))) {
+  if (!state) {
     return next.clCompileProgram(program, count, devices, options, header_count, headers, names,
                                  notify, data);
   }
+  if (const cl_int mistake = check_call(count, devices, notify, data)) return mistake;
+  if ((header_count == 0) != (headers == nullptr) || (header_count == 0) != (names == nullptr))
+    return CL_INVALID_VALUE;
   std::vector<Fragment> texts;
   for (cl_uint index = 0; index < header_count; ++index) {
     const auto header = state_of<ProgramState>(headers[index]);
@@ -113,14 +122,18 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* d
                         const char* options, cl_uint input_count, const cl_program* inputs,
                         BuildCallback notify, void* data, cl_int* error) {
   if (input_count == 0 || inputs == nullptr) return fail(error, CL_INVALID_VALUE);
+  if (const cl_int mistake = check_call(count, devices, notify, data)) return fail(error, mistake);
   BuildRequest request{.link_options = text_or_empty(options)};
   request.step = mentions(request.link_options, "-create-library") ? BuildStep::kLinkLibrary
                                                                    : BuildStep::kLink;
   std::vector<cl_program> objects;
   for (cl_program input : std::span(inputs, input_count)) {
     objects.push_back(backing_program(input));
-    if (objects.back() != input)
-      request.units.push_back(state_of<ProgramState>(input)->build->answer.portable);
+    const auto state = state_of<ProgramState>(input);
+    if (!state) continue;
+    if (objects.back() == input || is_whole_program(state->build->step))
+      return fail(error, CL_INVALID_OPERATION);
+    request.units.push_back(state->build->answer.portable);
   }
   if (request.units.size() != input_count) {
     return next.clLinkProgram(context, count, devices, options, input_count, objects.data(), notify,

@@ -132,7 +132,7 @@ cl_int enqueue_marker(cl_command_queue queue, cl_event* done) {
                 [&] { return next.clEnqueueMarker(queue, done); });
 }
 
-// pocl ends the process when it is asked for OpenCL 1.1's form of this.
+// Newer drivers need not implement OpenCL 1.1's form of this.
 cl_int enqueue_wait(cl_command_queue queue, cl_uint count, const cl_event* waits) {
   return submit(
       {.queue = queue, .events = {count, waits, nullptr}, .role = Timeline::Role::kBarrier},
@@ -166,7 +166,9 @@ cl_int submit(const Enqueued& command, const std::function<cl_int()>& enqueue) {
   Timeline::Entry entry = order().timeline.enqueue(*queue, command.role, clocks);
   std::vector<Hazard> hazards = hazards_of(command, order().timeline, entry);
   lock.unlock();
-  for (Hazard& hazard : hazards) session().report(std::move(hazard.finding), hazard.standing);
+  for (Hazard& hazard : hazards) {
+    if (hazard.finding) session().report(std::move(*hazard.finding), hazard.standing);
+  }
 
   const cl_int error = enqueue();
   // A command that failed will not run, so nothing can race with it.

@@ -13,10 +13,10 @@ std::string bytes_text(ByteRange range) {
   return fmt::format("bytes {} to {}", range.offset, end_of(range) - 1);
 }
 
-Finding hazard_finding(const LaunchRule& rule, std::string problem, std::string hint) {
-  Finding finding =
-      Objection{&rule, CallError::kNone, std::move(problem)}.finding(session().target());
-  finding.hint = std::move(hint);
+std::optional<Finding> hazard_finding(const LaunchRule& rule, std::string problem,
+                                      std::string hint) {
+  auto finding = Objection{&rule, CallError::kNone, std::move(problem)}.finding(session().target());
+  if (finding) finding->hint = std::move(hint);
   return finding;
 }
 
@@ -82,7 +82,7 @@ void check_upload(const Enqueued& command, Allocation& memory, ByteRange range,
           ? fmt::format("the offset looks like a count of {}-byte elements; it must be in bytes",
                         element)
           : "offsets are in bytes");
-  found.push_back({*memory.suspicion, Standing::kSuspected});
+  found.push_back({memory.suspicion, Standing::kSuspected});
 }
 
 void settle_suspicion(Allocation& memory, Standing standing, std::vector<Hazard>& found) {

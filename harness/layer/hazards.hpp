@@ -6,7 +6,7 @@
 namespace clport::layer {
 
 struct Hazard {
-  Finding finding;
+  std::optional<Finding> finding;  // None where the target has the rule off.
   Standing standing = Standing::kCertain;
 };
 

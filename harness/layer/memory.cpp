@@ -27,7 +27,7 @@ cl_mem create_memory(std::string_view subject, const std::optional<Objection>& o
   if (session().stops_at(refusal)) return fail(out, refusal);
   cl_int error = CL_SUCCESS;
   cl_mem memory = make(&error);
-  if (refusal == CL_SUCCESS && is_lack_of_means(error)) {
+  if ((!objection || objection->is_unlikely) && is_lack_of_means(error)) {
     session().report_limit(fmt::format("the backing device cannot make {}", subject), error);
   }
   fail(out, error);

@@ -34,6 +34,10 @@ struct Unit {
 
 enum class BuildStep { kBuild, kCompile, kLinkLibrary, kLink };
 
+constexpr bool is_whole_program(BuildStep step) {
+  return step == BuildStep::kBuild || step == BuildStep::kLink;
+}
+
 // Answered by a BuildAnswer.
 struct BuildRequest {
   BuildStep step = BuildStep::kBuild;

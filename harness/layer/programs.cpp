@@ -1,5 +1,6 @@
 #include "harness/layer/programs.hpp"
 
+#include "harness/layer/devices.hpp"
 #include "harness/layer/session.hpp"
 
 namespace clport::layer {
@@ -44,7 +45,7 @@ cl_program create_with_binary(cl_context context, cl_uint count, const cl_device
   }
   if (statuses != nullptr) std::fill_n(statuses, count, CL_SUCCESS);
   cl_program program = create_program(context, {binary->unit.source, binary}, error);
-  if (program != nullptr && binary->step != BuildStep::kBuild && binary->step != BuildStep::kLink) {
+  if (program != nullptr && !is_whole_program(binary->step)) {
     compile_binary(program);
   }
   return program;
@@ -88,6 +89,7 @@ cl_int get_build_info(cl_program program, cl_device_id device, cl_program_build_
                       std::size_t capacity, void* value, std::size_t* size) {
   const Reply reply{capacity, value, size};
   if (const auto state = state_of<ProgramState>(program); state && state->build) {
+    if (device != backing().device) return CL_INVALID_DEVICE;
     const Build& build = *state->build;
     switch (name) {
       case CL_PROGRAM_BUILD_STATUS:

@@ -83,12 +83,12 @@ void Session::notice(Remark kind, std::string text) {
 
 cl_int Session::object(const Objection& objection, std::string_view subject,
                        const std::string& file, std::uint32_t line) {
-  if (contains(settings_.ignored_rules, objection.rule->name)) return CL_SUCCESS;
-  Finding finding = objection.finding(target_, subject);
-  finding.file = file;
-  finding.line = line;
-  report(std::move(finding));
-  return objection.is_unlikely ? CL_SUCCESS : static_cast<cl_int>(objection.error);
+  auto finding = objection.finding(target_, subject);
+  if (!finding || contains(settings_.ignored_rules, finding->rule)) return CL_SUCCESS;
+  finding->file = file;
+  finding->line = line;
+  report(std::move(*finding));
+  return static_cast<cl_int>(objection.error_on(target_));
 }
 
 void Session::report_limit(std::string_view what, cl_int error) {

@@ -95,6 +95,9 @@ TEST_F(Exec, CompilingAndLinkingAreCheckedAndRecorded) {
 
   EXPECT_THAT(exec("mali-t860", "layer_host link h.h main.cl bad.cl").out,
               EndsWith("error -15 in clCompileProgram\n"));
+  write("loose.h", "int helper(int);\nint counter = 0;\n");
+  EXPECT_EQ(exec("mali-t860", "layer_host link loose.h main.cl").document.findings.at(0).file,
+            "shared/header.h");
   const Executed alone = exec("mali-t860", "layer_host link h.h main.cl");
   EXPECT_THAT(alone.out, EndsWith("error -17 in clLinkProgram\n"));
   EXPECT_THAT(alone.rules(), ElementsAre("undefined-function"));

@@ -27,6 +27,15 @@ TEST_F(Exec, ClinfoShowsTheTarget) {
   EXPECT_THAT(exec("board.toml", "env -C / clinfo -l").out, HasSubstr("Our board"));
 }
 
+TEST_F(Exec, PiglitFindsTheCallsThatTheLayerAnswersItselfInOrder) {
+  if (in_shell("ls /usr/lib/*/piglit/bin").status != 0) GTEST_SKIP() << "needs piglit";
+  for (const std::string call : {"build-program", "compile-program", "link-program",
+                                 "get-program-build-info", "set-kernel-arg"}) {
+    EXPECT_THAT(exec("pocl", "/usr/lib/*/piglit/bin/cl-api-" + call).out,
+                HasSubstr(R"({"result": "pass" })"));
+  }
+}
+
 TEST_F(Exec, PyOpenClFindsAGpuAndUsesItsCache) {
   if (in_shell("/usr/bin/python3 -c 'import pyopencl'").status != 0)
     GTEST_SKIP() << "needs pyopencl";

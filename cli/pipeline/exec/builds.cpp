@@ -20,10 +20,6 @@ const Strings kLinkerOptions{"-create-library", "-enable-link-options"};
 
 bool is_link(BuildStep step) { return step == BuildStep::kLink || step == BuildStep::kLinkLibrary; }
 
-bool is_whole_program(BuildStep step) {
-  return step == BuildStep::kBuild || step == BuildStep::kLink;
-}
-
 // Each unit of a link has been checked alone, where it may call what another defines.
 bool belongs_to(BuildStep step, const std::string& rule) {
   if (rule == "no-kernel" || (rule == "undefined-function" && !is_whole_program(step)))
@@ -73,8 +69,7 @@ std::filesystem::path BuildChecker::write_headers(const std::vector<Fragment>& h
 }
 
 CheckResponse BuildChecker::ask_checker(const std::string& name, const layer::Unit& unit,
-                                        const std::string& folder,
-                                        const std::filesystem::path& headers) {
+                                        const std::string& folder) {
   // Relative -I folders start where the program is.
   if (!checker_ || checker_folder_ != folder) {
     Strings command{"env", "-C", folder.empty() ? "/" : folder};
@@ -87,13 +82,15 @@ CheckResponse BuildChecker::ask_checker(const std::string& name, const layer::Un
                                             .targets = {target_.origin},
                                             .driver_bugs = options_.driver_bugs});
   for (Finding& finding : response.findings) {
-    if (!headers.empty()) finding.file = replace_all(finding.file, headers.string() + "/", "");
+    if (finding.file != name && folder != std::filesystem::current_path())
+      finding.file = (std::filesystem::path(folder) / finding.file).lexically_normal();
     finding.fix.clear();
   }
   return response;
 }
 
-void BuildChecker::judge(CheckResponse response, CheckedBuild& build) const {
+void BuildChecker::judge(CheckResponse response, const std::filesystem::path& headers,
+                         CheckedBuild& build) const {
   const BuildStep step = build.step;
   layer::BuildAnswer& answer = build.answer;
   // Units that share a static name or an unguarded type link, and do not compile as one text.
@@ -112,6 +109,7 @@ void BuildChecker::judge(CheckResponse response, CheckedBuild& build) const {
     if (!belongs_to(step, finding.rule) || contains(options_.ignored_rules, finding.rule) ||
         suppressions.covers(finding))
       continue;
+    if (!headers.empty()) finding.file = replace_all(finding.file, headers.string() + "/", "");
     if (finding.severity == Severity::kError && !contains(kRulesOfLaunches, finding.rule))
       errors.push_back(finding);
     build.findings.push_back(std::move(finding));
@@ -196,11 +194,12 @@ std::pair<const CheckedBuild&, bool> BuildChecker::check(const layer::BuildReque
            .check = {.file = name, .source_hash = hash},
            .step = request.step};
   try {
-    CheckResponse response = ask_checker(name, unit, request.folder, headers);
+    CheckResponse response = ask_checker(name, unit, request.folder);
     if (!response.problem.empty()) throw Error("{}", response.problem);
-    judge(std::move(response), build);
+    judge(std::move(response), headers, build);
     build.check.targets = {target_.name};
   } catch (const Error& error) {
+    build.answer.checked = false;
     build.problem = fmt::format("cannot check {}: {}", name, error.what());
     build.check.skipped[target_.name] = error.what();
   }

@@ -53,8 +53,9 @@ class BuildChecker {
  private:
   std::filesystem::path write_headers(const std::vector<Fragment>& headers) const;
   CheckResponse ask_checker(const std::string& name, const layer::Unit& unit,
-                            const std::string& folder, const std::filesystem::path& headers);
-  void judge(CheckResponse response, CheckedBuild& build) const;
+                            const std::string& folder);
+  void judge(CheckResponse response, const std::filesystem::path& headers,
+             CheckedBuild& build) const;
   void prepare(CheckedBuild& build) const;
 
   const ExecOptions& options_;
