@@ -9,7 +9,7 @@ clport_embed(clport_checker_unit language_files language/*)
 
 clport_library(checker
   SOURCES checker.cpp dialect.cpp findings.cpp front_end.cpp interface.cpp recorders.cpp server.cpp
-    traits.cpp
+    pointer_uses.cpp traits.cpp
   PUBLIC clport_messages clport_vendors
   PRIVATE clport_rules)
 # Compiled in, so that an installed clport depends on no folder of clang's.

@@ -8,6 +8,7 @@
 #include "checker/rule.hpp"
 #include "checker/traits.hpp"
 #include "vendors/catalogue.hpp"
+#include "vendors/launch_rules.hpp"
 
 namespace clport {
 namespace {
@@ -25,7 +26,8 @@ void check_rule_names(const Target& target) {
   Strings names;
   for (const Rule* rule : all_rules()) names.emplace_back(rule->name);
   for (const auto& stance : target.rules) {
-    if (contains(names, stance.first)) continue;
+    const auto is_named = [&](const LaunchRule& rule) { return rule.name == stance.first; };
+    if (contains(names, stance.first) || std::ranges::any_of(launch_rules(), is_named)) continue;
     throw Error("{}: {}", target.origin, unknown_name("rule", stance.first, names).what());
   }
 }

@@ -1,6 +1,7 @@
 #include "checker/interface.hpp"
 
 #include "checker/findings.hpp"
+#include "checker/pointer_uses.hpp"
 #include "checker/resources.hpp"
 
 namespace clport {
@@ -81,6 +82,7 @@ void describe_element(clang::QualType type, const Unit& unit, KernelParameter& p
 
 std::vector<KernelInterface> interfaces_of(const Unit& unit) {
   std::vector<KernelInterface> interfaces;
+  PointerUses uses(unit);
   for (const Function* kernel : unit.kernels()) {
     const clang::FunctionDecl& declaration = *kernel->declaration;
     KernelInterface& interface = interfaces.emplace_back();
@@ -90,6 +92,8 @@ std::vector<KernelInterface> interfaces_of(const Unit& unit) {
       const clang::QualType type = parameter->getType();
       KernelParameter described{parameter->getNameAsString(), unit.name_of(type), kind_of(type),
                                 unit.size_of(type), access_of(type)};
+      if (described.kind == ParameterKind::kGlobal && uses.is_only_read_through(*parameter))
+        described.access = Access::kReadOnly;
       describe_element(type->isPointerType() ? type->getPointeeType() : type, unit, described);
       interface.parameters.push_back(std::move(described));
     }

@@ -57,6 +57,9 @@ void add_exec_command(CLI::App& app, int& status, const Strings& program) {
   ExecOptions& options = flags->options;
   CLI::App& command = *app.add_subcommand(
       "exec", "Run an unmodified OpenCL program as if on another vendor's device");
+  command.footer(
+      "Exit status: the program's, or 1 if that is 0 and there was an error finding; 2 if clport "
+      "could not follow the program.");
   command.add_option("program", options.command, "The program and its arguments, after --");
   command.add_option("--as", options.target, "The target's name or file")
       ->required()

@@ -25,7 +25,7 @@ struct KernelParameter {
   std::string type;
   ParameterKind kind = ParameterKind::kValue;
   std::uint64_t size = 0;
-  // As declared: by `const` or `__constant` for a pointer, by its qualifier for an image.
+  // A pointer is read-only if it is `const`, `__constant` or never written through.
   Access access = Access::kReadWrite;
   // These describe the value, or what a pointer points to. They are empty for void.
   std::uint64_t element_size = 0;

@@ -20,7 +20,7 @@ std::optional<CallSite> call_site_at(const std::string& module, std::uint64_t ad
     if (colon == std::string::npos || place.starts_with("/usr/include/")) continue;
     const auto line = static_cast<std::uint32_t>(std::strtoul(&place[colon + 1], nullptr, 10));
     if (line == 0) continue;
-    const std::filesystem::path file = place.substr(0, colon);
+    const auto file = std::filesystem::path(place.substr(0, colon)).lexically_normal();
     const std::filesystem::path nearby = std::filesystem::proximate(file);
     return CallSite{display_name(*nearby.begin() == ".." ? file : nearby), line};
   }
