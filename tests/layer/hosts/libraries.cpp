@@ -5,10 +5,10 @@
 #include <clFFT.h>
 #include <clblast_c.h>
 
-#include <chrono>
 #include <cmath>
 #include <complex>
 #include <ctime>
+#include <valarray>
 
 namespace host {
 namespace {
@@ -21,7 +21,17 @@ std::vector<float> small_numbers(std::size_t count, std::size_t step) {
   return values;
 }
 
-// With repeats, prints the time of one more call: on the clock, and on the processors.
+// On the wall, in all threads, and in this one, which is where a layer works.
+std::valarray<double> microseconds() {
+  const auto on = [](clockid_t clock) {
+    timespec now{};
+    clock_gettime(clock, &now);
+    return 1e6 * static_cast<double>(now.tv_sec) + 1e-3 * static_cast<double>(now.tv_nsec);
+  };
+  return {on(CLOCK_MONOTONIC), on(CLOCK_PROCESS_CPUTIME_ID), on(CLOCK_THREAD_CPUTIME_ID)};
+}
+
+// With repeats, prints the times of one more call.
 bool multiply(std::size_t size, int repeats) {
   Device device;
   const std::vector<float> a = small_numbers(size * size, 3);
@@ -38,13 +48,11 @@ bool multiply(std::size_t size, int repeats) {
     clFinish(device.queue);
   };
   call();
-  const auto start = std::chrono::steady_clock::now();
-  const std::clock_t processor = std::clock();
+  const auto start = microseconds();
   for (int repeat = 0; repeat < repeats; ++repeat) call();
   if (repeats > 0) {
-    const std::chrono::duration<double, std::micro> wall = std::chrono::steady_clock::now() - start;
-    std::printf("%.1f %.1f\n", wall.count() / repeats,
-                1e6 * static_cast<double>(std::clock() - processor) / CLOCKS_PER_SEC / repeats);
+    const std::valarray<double> each = (microseconds() - start) / static_cast<double>(repeats);
+    std::printf("%.1f %.1f %.1f\n", each[0], each[1], each[2]);
   }
   const std::vector<float> c = device.read<float>(product, a.size());
   std::vector<float> expected(c.size());
