@@ -20,6 +20,9 @@ class Installed : public testing::Test {
 
   void expect_it_runs(const std::string& program) const {
     EXPECT_THAT(output_of(program + " run fft:n=8 --device pocl"), HasSubstr("pocl: 1 passed\n"));
+    // It gets this far only once a loader has taken the installed layer.
+    EXPECT_THAT(shell(program + " exec --as mali-t604 -- true", scratch.path()).err,
+                HasSubstr("made no OpenCL call"));
   }
 
   const Scratch scratch;
