@@ -56,14 +56,15 @@ std::filesystem::path BuildChecker::write_headers(const std::vector<Fragment>& h
   for (const Fragment& header : headers) all += header.file + '\0' + header.text + '\0';
   // Deep enough for the names that start with "../".
   const std::filesystem::path root = scratch_ / ("headers-" + hash_text(all));
-  const std::filesystem::path folder = root / "_/_/_/_";
+  std::filesystem::path folder = root / "_/_/_/_";
   make_folder(folder);
-  // Of two headers with one name, the first counts.
-  for (auto header = headers.rbegin(); header != headers.rend(); ++header) {
-    const auto file = (folder / header->file).lexically_normal();
-    if (!file.has_filename() || !file.string().starts_with(root.string() + "/")) continue;
+  for (const Fragment& header : headers) {
+    const auto file = (folder / header.file).lexically_normal();
+    const bool is_inside = file.has_filename() && file.string().starts_with(root.string() + "/");
+    // Of two headers with one name, the first counts.
+    if (!is_inside || std::filesystem::exists(file)) continue;
     make_folder(file.parent_path());
-    write_file(file, header->text);
+    write_file(file, header.text);
   }
   return folder;
 }

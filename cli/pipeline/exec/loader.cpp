@@ -21,7 +21,7 @@ std::string put_first(const fs::path& entry, const char* variable) {
 fs::path find_layer(const Context& context) {
   const fs::path programs = context.worker.parent_path();
   for (const fs::path& folder : {programs, programs / CLPORT_LAYER_FROM_PROGRAMS}) {
-    const fs::path layer = (folder / "libclport-layer.so").lexically_normal();
+    fs::path layer = (folder / "libclport-layer.so").lexically_normal();
     if (fs::exists(layer)) return layer;
   }
   throw Error("libclport-layer.so is missing; it belongs in {}",
