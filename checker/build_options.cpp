@@ -5,9 +5,8 @@
 #include <llvm/Support/StringSaver.h>
 
 namespace clport {
-namespace {
 
-Strings words_of(const std::string& text) {
+Strings option_words(const std::string& text) {
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);
   llvm::SmallVector<const char*> words;
@@ -16,10 +15,8 @@ Strings words_of(const std::string& text) {
   return {words.begin(), words.end()};
 }
 
-}  // namespace
-
 BuildOptions::BuildOptions(std::string options, const Strings& extra) : text(std::move(options)) {
-  Strings words = words_of(text);
+  Strings words = option_words(text);
   words.insert(words.end(), extra.begin(), extra.end());
   for (std::size_t index = 0; index < words.size(); ++index) {
     const std::string& word = words[index];

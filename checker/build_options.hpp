@@ -13,6 +13,9 @@ struct MacroOption {
   std::string definition;  // All that follows -D.
 };
 
+// Split as drivers do.
+Strings option_words(const std::string& text);
+
 // The option string of clBuildProgram, taken apart.
 struct BuildOptions {
   // `extra` holds -D and -I words that the user gave clport rather than the driver.

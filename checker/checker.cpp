@@ -24,7 +24,10 @@ std::vector<unsigned> diagnostics_of_rules() {
 // vendors/ reads a target's stances without knowing which rules there are.
 void check_rule_names(const Target& target) {
   Strings names;
-  for (const Rule* rule : all_rules()) names.emplace_back(rule->name);
+  for (const Rule* rule : all_rules()) {
+    names.emplace_back(rule->name);
+    for (const Form& form : rule->forms) names.push_back(rule->key_of(form.name));
+  }
   for (const auto& stance : target.rules) {
     const auto is_named = [&](const LaunchRule& rule) { return rule.name == stance.first; };
     if (contains(names, stance.first) || std::ranges::any_of(launch_rules(), is_named)) continue;

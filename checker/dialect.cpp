@@ -5,11 +5,20 @@
 namespace clport {
 namespace {
 
+constexpr std::string_view kGenericFeature = "__opencl_c_generic_address_space";
+
 // An unsupported -cl-std is a finding of its own; the source is then judged as well as it can be.
 LanguageVersion version_for(const Target& target, const BuildOptions& options) {
   const auto& accepted = target.capabilities.language_versions;
-  const LanguageVersion asked = options.version().value_or(target.default_version);
+  const bool goes_further = contains(accepted, target.unasked_version);
+  const LanguageVersion asked =
+      options.version().value_or(goes_further ? target.unasked_version : target.default_version);
   return contains(accepted, asked) ? asked : accepted.back();
+}
+
+// clang lets only OpenCL C 3.0 do without the parts of 2.0, so such a 2.0 is parsed as that.
+bool is_reduced_2_0(const Target& target, const BuildOptions& options) {
+  return target.features_limit_2_0 && version_for(target, options) == 200;
 }
 
 Strings extensions_of(const Target& target, LanguageVersion version) {
@@ -19,6 +28,8 @@ Strings extensions_of(const Target& target, LanguageVersion version) {
   if (version < 200) std::erase(names, "cl_khr_subgroups");
   if (version >= 300) {
     names.insert(names.end(), target.features.begin(), target.features.end());
+    names.insert(names.end(), target.unlisted_features.begin(), target.unlisted_features.end());
+    if (target.generic_pointers) names.emplace_back(kGenericFeature);
     // Each of these must agree with its extension or query.
     std::erase(names, "__opencl_c_3d_image_writes");
     if (device.has("cl_khr_3d_image_writes")) names.emplace_back("__opencl_c_3d_image_writes");
@@ -50,6 +61,12 @@ Strings macros_of(const Target& target) {
   return macros;
 }
 
+// The compiler has the feature, and does not define its macro.
+bool is_unlisted(const std::string& name, const Target& target, LanguageVersion version) {
+  return contains(target.unlisted_features, name) ||
+         (target.generic_pointers && name == kGenericFeature && version != 200);
+}
+
 std::string macro_directives(const Target& target, const BuildOptions& options,
                              const Vocabulary& vocabulary) {
   std::string text;
@@ -60,8 +77,14 @@ std::string macro_directives(const Target& target, const BuildOptions& options,
   if (!target.capabilities.int64 && vocabulary.depends_on("__opencl_c_int64")) {
     text += "#undef __opencl_c_int64\n";
   }
+  if (is_reduced_2_0(target, options) && vocabulary.depends_on("__OPENCL_C_VERSION__")) {
+    text += "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 200\n";
+  }
   for (const auto& name : vocabulary.capitalised_or_reserved()) {
-    if (matches_any(target.missing_macros, name) && !is_users(name)) {
+    // The parse needs the macros of unlisted features, unless the program itself asks for one.
+    if ((is_unlisted(name, target, version_for(target, options)) ||
+         matches_any(target.missing_macros, name)) &&
+        !is_users(name)) {
       text += fmt::format("#undef {}\n", name);
     }
   }
@@ -81,6 +104,7 @@ Strings predefined_macros(const Target& target, const BuildOptions& options) {
   const LanguageVersion version = version_for(target, options);
   Strings macros = macros_of(target);
   std::ranges::move(extensions_of(target, version), std::back_inserter(macros));
+  std::erase_if(macros, [&](const auto& name) { return is_unlisted(name, target, version); });
   macros.push_back(fmt::format("__OPENCL_C_VERSION__={}", version));
   if (version >= 300 && target.capabilities.int64) macros.emplace_back("__opencl_c_int64");
   return macros;
@@ -102,14 +126,18 @@ bool Vocabulary::depends_on(std::string_view macro) const { return names_.contai
 
 Dialect::Dialect(const Target& target, const BuildOptions& options, const Vocabulary& vocabulary)
     : address_bits(target.capabilities.address_bits),
-      version(version_for(target, options)),
-      generic_pointers(target.generic_pointers && version != 200),
+      version(is_reduced_2_0(target, options) ? 300 : version_for(target, options)),
+      generic_pointers(target.generic_pointers && version < 200),
+      gnu_keywords(target.gnu_keywords &&
+                   (vocabulary.depends_on("asm") || vocabulary.depends_on("typeof"))),
       prelude(macro_directives(target, options, vocabulary)) {
   for (auto& name : extensions_of(target, version)) {
     if (always_matters(name, version) || vocabulary.depends_on(name)) {
       extensions.insert(std::move(name));
     }
   }
+  if (is_reduced_2_0(target, options))
+    extensions.emplace("__opencl_c_program_scope_global_variables");
   const auto offered = [&](const std::string& macro) { return extensions.contains(macro); };
   for (const OptionalFamily* family : vocabulary.families()) {
     if (!family->prelude.empty() && std::ranges::any_of(family->macros, offered)) {

@@ -41,7 +41,8 @@ struct Dialect {
 
   std::uint64_t address_bits;
   LanguageVersion version;
-  bool generic_pointers;
+  bool generic_pointers;  // In a version that has no such feature.
+  bool gnu_keywords;
   std::set<std::string> extensions;  // And features.
   std::string prelude;
 

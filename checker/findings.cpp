@@ -83,10 +83,15 @@ Finding placed_finding(const Observation& seen, const Unit& unit) {
 std::optional<Severity> severity_on(const Target& target, const Observation& seen,
                                     bool driver_bugs) {
   if (seen.applies && !seen.applies(target)) return std::nullopt;
-  if (seen.is_refused) return Severity::kError;
-  const Stance stance = seen.rule->stance_on(target);
+  const auto stated =
+      seen.form.empty() ? target.rules.end() : target.rules.find(seen.rule->key_of(seen.form));
+  const bool is_stated = stated != target.rules.end();
+  if (!is_stated && seen.needs_stated_form) return std::nullopt;
+  if (!is_stated && seen.is_refused) return Severity::kError;
+  const Stance stance = is_stated ? stated->second : seen.rule->stance_on(target);
   if (stance == Stance::kOff || (stance == Stance::kDriverBug && !driver_bugs)) return std::nullopt;
-  return stance == Stance::kError && !seen.is_only_a_risk ? Severity::kError : Severity::kWarning;
+  return stance == Stance::kError && (is_stated || !seen.is_only_a_risk) ? Severity::kError
+                                                                         : Severity::kWarning;
 }
 
 struct Placed {
@@ -118,7 +123,7 @@ class RepeatFilter {
     const auto spelled = seen.location.isValid() && !seen.is_first_only
                              ? unit_.sources.getSpellingLoc(seen.location).getRawEncoding()
                              : 0;
-    return !is_effect && said_.emplace(seen.rule, spelled, seen.message).second &&
+    return !is_effect && said_.emplace(seen.rule, spelled, seen.message, severity).second &&
            (!seen.is_once_per_scope || scopes_.emplace(seen.rule, item.scope, severity).second);
   }
 
@@ -126,7 +131,7 @@ class RepeatFilter {
   const Unit& unit_;
   std::set<std::pair<std::string, std::uint32_t>> failed_lines_;
   std::set<std::size_t> derailed_;
-  std::set<std::tuple<const Rule*, std::uint64_t, std::string_view>> said_;
+  std::set<std::tuple<const Rule*, std::uint64_t, std::string_view, Severity>> said_;
   std::set<std::tuple<const Rule*, std::size_t, Severity>> scopes_;
 };
 

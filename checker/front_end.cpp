@@ -65,6 +65,7 @@ Strings arguments_for(const Dialect& dialect, const BuildOptions& options,
   }
   words.push_back(supported);
   if (dialect.generic_pointers) words.emplace_back("-D__opencl_c_generic_address_space");
+  if (dialect.gnu_keywords) words.emplace_back("-fgnu-keywords");
 
   for (const char* flag : {"-cl-single-precision-constant", "-cl-fast-relaxed-math"}) {
     if (options.has(flag)) words.emplace_back(flag);

@@ -14,6 +14,11 @@ Observation& Observation::only_on(std::function<bool(const Target&)> predicate) 
   return *this;
 }
 
+Observation& Observation::as_form(std::string_view name) {
+  form = name;
+  return *this;
+}
+
 Observation& Observation::fix(clang::SourceLocation at, std::uint64_t length, std::string text) {
   replacements.push_back({at, length, std::move(text)});
   return *this;

@@ -28,6 +28,8 @@ struct Observation {
   std::string advice;
   std::vector<Replacement> replacements;
   std::function<bool(const Target&)> applies;
+  std::string_view form;
+  bool needs_stated_form = false;
   bool is_refused = false;
   bool is_only_a_risk = false;
   bool is_first_only = false;
@@ -41,6 +43,13 @@ struct Observation {
   Observation& fix(clang::SourceLocation at, std::uint64_t length, std::string text);
   // Adds a line at the top of the file.
   Observation& fix_by_first_line(std::string line);
+
+  // Where a target states a severity for this form of the rule, that one is final.
+  Observation& as_form(std::string_view name);
+  // The same, and on other targets it is nothing.
+  Observation& only_as_form(std::string_view name) {
+    return as_form(name).set(needs_stated_form, true);
+  }
 
   // An error whatever the target's stance: its own dialect rejects it.
   Observation& refused(bool is = true) { return set(is_refused, is); }

@@ -20,6 +20,13 @@ struct Example {
   std::string_view good_options;
 };
 
+// A case of a rule on which compilers differ further. A target may state a severity for it alone,
+// under "RULE/FORM".
+struct Form {
+  std::string_view name;
+  std::string_view meaning;
+};
+
 // A rule's logic and all of its text: `clport explain` and docs/rules.md are made from this.
 struct Rule {
   std::string_view name;
@@ -31,6 +38,9 @@ struct Rule {
   Example example;
   std::vector<unsigned> diagnostics;  // clang's, which Reporter::claim() hands to it.
   void (*check)(const Unit& unit, Reporter& report) = nullptr;
+  std::vector<Form> forms;
+
+  std::string key_of(std::string_view form) const { return fmt::format("{}/{}", name, form); }
 
   Stance stance_on(const Target& target) const {
     if (const auto stated = target.rules.find(name); stated != target.rules.end()) {

@@ -25,6 +25,10 @@ struct Parse {
   // The overloads of a built-in function in this dialect; none for another name.
   std::function<std::vector<const clang::FunctionDecl*>(std::string_view)> builtins_named;
 
+  // All that the specification promises: without -cl-std that is 1.2, whatever a driver compiles.
+  LanguageVersion promised_version() const {
+    return std::min(version, options.version().value_or(120));
+  }
   bool is_builtin_function(std::string_view name) const { return !builtins_named(name).empty(); }
 };
 

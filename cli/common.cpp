@@ -24,11 +24,11 @@ bool is_terminal(int descriptor) {
   return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
+}  // namespace
+
 void erase_progress() {
   if (is_terminal(STDERR_FILENO)) fmt::print(stderr, "\r\033[K");
 }
-
-}  // namespace
 
 CLI::Option* add_list_option(CLI::App& command, const std::string& name, Strings& values,
                              const std::string& help) {
@@ -68,6 +68,10 @@ void OutputFlags::add_to(CLI::App& command) {
   add_choice_option(command, "--fail-on", fail_on, {"error", "warning"},
                     "The least severity that gives exit status 1");
   text.add_to(command);
+  add_jobs_option(command, jobs);
+}
+
+void add_jobs_option(CLI::App& command, unsigned& jobs) {
   command.add_option("-j,--jobs", jobs, "How many to work on at once (default: one per core)")
       ->check(CLI::Range(1, 256).description(""))
       ->type_name("N");

@@ -44,6 +44,10 @@ struct OutputFlags {
   void add_to(CLI::App& command);
 };
 
+void add_jobs_option(CLI::App& command, unsigned& jobs);
+
+void erase_progress();
+
 // `noun` is what the progress line on a terminal counts.
 Context make_context(unsigned jobs, const std::string& noun);
 

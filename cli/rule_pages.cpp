@@ -7,6 +7,7 @@
 #include "vendors/catalogue.hpp"
 #include "vendors/device_rules.hpp"
 #include "vendors/launch_check.hpp"
+#include "vendors/logs/causes.hpp"
 
 namespace clport {
 namespace {
@@ -27,22 +28,43 @@ std::string paragraph(std::string_view text) {
   return wrapped + "\n\n";
 }
 
-std::string stances_of(const Rule& rule) {
-  static const std::map<Stance, std::string_view> kWords{
-      {Stance::kError, "error"},
-      {Stance::kWarning, "warning"},
-      {Stance::kDriverBug, "warning with --driver-bugs"},
-      {Stance::kOff, "silent"}};
-  std::map<Stance, Strings, std::greater<>> exceptions;
+const std::map<Stance, std::string_view> kStanceWords{
+    {Stance::kError, "error"},
+    {Stance::kWarning, "warning"},
+    {Stance::kDriverBug, "warning with --driver-bugs"},
+    {Stance::kOff, "silent"}};
+
+// "error on pocl" for each stance that some built-in target has by exception.
+Strings exceptions(const std::function<std::optional<Stance>(const Target&)>& exception_on) {
+  std::map<Stance, Strings, std::greater<>> by_stance;
   for (const Target& target : built_in_targets()) {
-    if (rule.stance_on(target) != rule.stance)
-      exceptions[rule.stance_on(target)].push_back(target.name);
+    if (const auto stance = exception_on(target)) by_stance[*stance].push_back(target.name);
   }
   Strings parts;
-  for (const auto& [stance, names] : exceptions)
-    parts.push_back(fmt::format("{} on {}", kWords.at(stance), join(names)));
-  parts.push_back(fmt::format("{} by default", kWords.at(rule.stance)));
+  for (const auto& [stance, names] : by_stance)
+    parts.push_back(fmt::format("{} on {}", kStanceWords.at(stance), join(names)));
+  return parts;
+}
+
+std::string stances_of(const Rule& rule) {
+  Strings parts = exceptions([&](const Target& target) {
+    const Stance stance = rule.stance_on(target);
+    return stance == rule.stance ? std::nullopt : std::optional(stance);
+  });
+  parts.push_back(fmt::format("{} by default", kStanceWords.at(rule.stance)));
   return join(parts, "; ");
+}
+
+std::string forms_of(const Rule& rule) {
+  std::string text;
+  for (const Form& form : rule.forms) {
+    const std::string key = rule.key_of(form.name);
+    const Strings parts = exceptions([&](const Target& target) {
+      return target.rules.contains(key) ? std::optional(target.rules.at(key)) : std::nullopt;
+    });
+    text += paragraph(fmt::format("`{}`, {}: {}.", key, form.meaning, join(parts, "; ")));
+  }
+  return text;
 }
 
 std::string code_block(std::string_view title, std::string_view options, std::string_view code) {
@@ -62,6 +84,7 @@ std::vector<RuleSummary> rule_summaries() {
   for (const Rule* rule : all_rules()) add(*rule);
   std::ranges::for_each(launch_rules(), add);
   std::ranges::for_each(device_rules(), add);
+  std::ranges::for_each(compiler_rules(), add);
   std::ranges::sort(summaries, {}, &RuleSummary::name);
   return summaries;
 }
@@ -81,7 +104,7 @@ std::string rule_page(std::string_view name) {
     if (rule->name != name) continue;
     const Example& example = rule->example;
     return opening(*rule) + paragraph(fmt::format("Severity: {}.", stances_of(*rule))) +
-           paragraph(fmt::format("Source: {}", rule->source)) +
+           forms_of(*rule) + paragraph(fmt::format("Source: {}", rule->source)) +
            code_block(fmt::format("Reported on {}", example.target), example.bad_options,
                       example.bad) +
            code_block("Clean", example.good_options, example.good);
@@ -96,6 +119,10 @@ std::string rule_page(std::string_view name) {
     if (rule.name != name) continue;
     return opening(rule) + paragraph(fmt::format("Severity: {}. It shows while a case runs.",
                                                  name_of(rule.severity)));
+  }
+  for (const LaunchRule& rule : compiler_rules()) {
+    if (rule.name != name) continue;
+    return opening(rule) + paragraph("Severity: error. It shows under `clport check --native`.");
   }
   throw unknown_name("rule", name, rule_names());
 }

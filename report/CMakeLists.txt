@@ -1,5 +1,5 @@
 clport_library(report
-  SOURCES annotations.cpp check_text.cpp digest.cpp gaps.cpp html.cpp junit.cpp markdown.cpp
+  SOURCES annotations.cpp check_text.cpp native_text.cpp digest.cpp gaps.cpp html.cpp junit.cpp markdown.cpp
           matrix_text.cpp merge.cpp printable.cpp run_text.cpp sarif.cpp status.cpp terminal.cpp
           gate/baseline.cpp gate/coverage.cpp gate/excuses.cpp gate/gate.cpp gate/output.cpp
           gate/policy.cpp

@@ -1,3 +1,4 @@
+#include "report/native_text.hpp"
 #include "report/printable.hpp"
 #include "report/terminal.hpp"
 
@@ -52,6 +53,8 @@ std::string place_text(const Document& document, const Place& place, const Strin
   text += excerpt_text(finding, style);
   if (!finding.targets.empty())
     text += fmt::format("  {}\n", one_line(targets_sentence(place, all_targets)));
+  if (finding.basis != Basis::kUnstated)
+    text += fmt::format("  {}\n", one_line(basis_sentence(document, finding)));
   if (finding.case_id) {
     text += fmt::format("  in {}; to see {}: {}\n", counted(place.cases.size(), "case"),
                         place.cases.size() == 1 ? "it" : "the first",
@@ -95,6 +98,7 @@ std::string check_text(const Document& document, const TextStyle& style) {
   const Strings targets = targets_of(document);
   std::string text;
   for (const Place& place : places) text += place_text(document, place, targets, style) + "\n";
+  text += native_builds_text(document, style);
   if (const std::string skips = skipped_targets_text(document); !skips.empty()) {
     text += fmt::format("{}\n{}\n", painted("Skipped", Ink::kBold, style), skips);
   }

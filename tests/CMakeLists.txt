@@ -13,7 +13,7 @@ function(clport_tests name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-foreach(folder model cases vendors layer generator checker harness sanitizer report cli packaging
+foreach(folder model cases vendors layer generator checker harness sanitizer report cli native packaging
     bench)
   add_subdirectory(${folder})
 endforeach()

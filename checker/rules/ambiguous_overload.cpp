@@ -44,11 +44,39 @@ std::string ambiguity_of(std::string_view name) {
   return fmt::format("the call to '{}' is ambiguous", name);
 }
 
+// A compiler that only tolerates half has these for float and double, or as functions of every
+// other type, and a half suits several equally.
+void report_tolerated_halves(const Unit& unit, Reporter& report) {
+  const auto say = [&](SourceLocation where, std::string_view name) {
+    report.at(where, ambiguity_of(name))
+        .hint("convert the half to float first")
+        .refused()
+        .only_on([](const Target& target) {
+          return target.tolerates_half && !target.capabilities.has("cl_khr_fp16");
+        });
+  };
+  const auto is_half_value = [](const clang::Expr* value) {
+    return is_half(element_of(value->IgnoreImpCasts()->getType()));
+  };
+  for (const BuiltinCall& use : unit.builtin_calls()) {
+    const bool is_coarse = use.name.starts_with("native_") ||
+                           (use.name.starts_with("half_") && use.name != "half_divide");
+    if (is_coarse && std::all_of(use.call->arg_begin(), use.call->arg_end(), is_half_value)) {
+      say(use.call->getBeginLoc(), use.name);
+    }
+  }
+  for (const auto* bits : unit.all<clang::AsTypeExpr>()) {
+    if (is_half_value(bits->getSrcExpr()))
+      say(bits->getBeginLoc(), "as_" + unit.name_of(bits->getType()));
+  }
+}
+
 void check_ambiguous_overload(const Unit& unit, Reporter& report) {
   constexpr const char* kAdvice = "give the arguments the exact types of one overload";
   for (const Diagnostic& error : report.claim()) {
     report.at(error.location, ambiguity_of(error.name)).hint(kAdvice).refused().may_be_effect();
   }
+  report_tolerated_halves(unit, report);
   if (!report.is_wanted_by(unit.targets)) return;
   for (const BuiltinCall& use : unit.builtin_calls()) {
     const clang::Expr* argument = undecided_argument(use, unit);

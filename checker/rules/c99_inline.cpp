@@ -20,6 +20,8 @@ void check_c99_inline(const Unit& unit, Reporter& report) {
             .at(start, fmt::format("'{}' is 'inline' and has no external definition",
                                    declaration.getNameAsString()))
             .hint("make it 'static inline', or drop 'inline'");
+    if (unit.options.has("-cl-opt-disable")) seen.as_form("unoptimised");
+    if (declaration.hasAttr<clang::NoInlineAttr>()) seen.as_form("noinline");
     const bool all_have_static = std::ranges::all_of(
         unit.requested_targets, [](const Target& target) { return target.default_version >= 120; });
     if (unit.version >= 120 && all_have_static && declaration.isFirstDecl())
@@ -51,6 +53,7 @@ __kernel void k(__global int *a) {
   a[0] = twice(a[1]);
 }
 )cl"},
-    .check = check_c99_inline};
+    .check = check_c99_inline,
+    .forms = {{"unoptimised", "under -cl-opt-disable"}, {"noinline", "with that attribute"}}};
 
 }  // namespace clport::rules

@@ -16,7 +16,17 @@ void check_half_unsupported(const Unit& unit, Reporter& report) {
            is_undeclared(error) && matches_any({"convert_half*", "as_half*"}, error.name);
   };
   for (const Diagnostic& error : report.claim(concerns_half)) say(error.location);
-  for (const SourceLocation use : value_uses(unit, is_half)) {
+  std::vector<SourceLocation> uses = value_uses(unit, is_half);
+  // The vector types do not exist at all, not even to be pointed to.
+  for (const WrittenType& written : unit.written_types()) {
+    const QualType pointee =
+        written.type->isPointerType() ? written.type->getPointeeType() : written.type;
+    if (pointee->isVectorType() && is_half(element_of(pointee)) &&
+        unit.is_users(written.location)) {
+      uses.push_back(written.location);
+    }
+  }
+  for (const SourceLocation use : uses) {
     say(use).only_on([](const Target& target) {
       return !target.capabilities.has("cl_khr_fp16") && !target.tolerates_half;
     });

@@ -3,13 +3,51 @@
 namespace clport::rules {
 namespace {
 
+bool has_foreign_constraint(const clang::AsmStmt& assembly, const Target& target) {
+  std::string letters;
+  for (unsigned index = 0; index < assembly.getNumOutputs(); ++index)
+    letters += assembly.getOutputConstraint(index);
+  for (unsigned index = 0; index < assembly.getNumInputs(); ++index)
+    letters += assembly.getInputConstraint(index);
+  // A register or an operand in brackets has a name, which is not made of constraints.
+  letters.erase(std::min(letters.find_first_of("{["), letters.size()));
+  return !target.assembly_constraints.empty() &&
+         letters.find_first_not_of("=+&%,0123456789rmingoXEF" + target.assembly_constraints) !=
+             std::string::npos;
+}
+
+bool has_foreign_mnemonic(const clang::AsmStmt& assembly, const Target& target) {
+  const auto* gnu = dyn_cast<clang::GCCAsmStmt>(&assembly);
+  if (gnu == nullptr || target.assembly_mnemonics.empty()) return false;
+  const Strings words = clport::split(gnu->getAsmString()->getString(), " \t\r\n{;");
+  // Directives, labels, predicates and comments say nothing.
+  return !words.empty() && matches("[a-z]*[!:]", words.front()) &&
+         !matches_any(target.assembly_mnemonics, words.front());
+}
+
 void check_inline_assembly(const Unit& unit, Reporter& report) {
   const auto say = [&](SourceLocation where) -> Observation& {
     return report.at(where, "inline assembly is not part of OpenCL C")
         .hint("guard it with the vendor's macro")
         .once_per_scope();
   };
-  for (const auto* assembly : unit.all<clang::AsmStmt>()) say(assembly->getAsmLoc());
+  for (const Function& function : unit.functions()) {
+    for (const clang::Stmt* statement : function.statements) {
+      const auto* assembly = dyn_cast<clang::AsmStmt>(statement);
+      if (assembly == nullptr) continue;
+      // Only what is emitted reaches the assembler.
+      const Predicate is_foreign = [assembly, &function](const Target& target) {
+        return has_foreign_constraint(*assembly, target) ||
+               (function.is_reachable && has_foreign_mnemonic(*assembly, target));
+      };
+      say(assembly->getAsmLoc()).only_on(std::not_fn(is_foreign));
+      report.at(assembly->getAsmLoc(), "this assembly is for another processor")
+          .hint("guard it with the vendor's macro")
+          .only_on(is_foreign)
+          .refused()
+          .once_per_scope();
+    }
+  }
   // Constraints and registers are those of the real processor, which the parse does not know.
   const auto is_in_assembly = [](const Diagnostic& error) {
     return error.is_error &&
@@ -25,8 +63,9 @@ extern const Rule kInlineAssembly{
     .stance = Stance::kError,
     .summary = "The source holds inline assembly.",
     .rationale =
-        "NVIDIA's, ROCm's and pocl's compilers take their own processor's assembly, which "
-        "clport does not judge. No other does. Guard it with the vendor's macro.",
+        "NVIDIA's, ROCm's and pocl's compilers take their own processor's assembly, of which "
+        "clport judges only the constraints and the first mnemonic. Intel's builds another's "
+        "without a word. Guard it with the vendor's macro.",
     .source = "https://github.com/ROCm/clr/issues/59",
     .example = {.target = "amd-legacy",
                 .bad = R"cl(

@@ -10,6 +10,13 @@ void check_kernel_argument_type(const Unit& unit, Reporter& report) {
   }
   for (const Function* kernel : unit.kernels()) {
     for (const clang::ParmVarDecl* parameter : kernel->declaration->parameters()) {
+      const QualType type = parameter->getType();
+      if (unit.version >= 200 && type->isPointerType() && type->getPointeeType()->isPointerType()) {
+        Observation& seen =
+            report.at(parameter->getLocation(), "the kernel takes a pointer to a pointer");
+        unit.promised_version() < 200 ? seen.as_form("pointer-to-pointer")
+                                      : seen.only_as_form("pointer-to-pointer");
+      }
       if (!is_half(parameter->getType())) continue;
       report
           .at(parameter->getLocation(),
@@ -47,6 +54,7 @@ __kernel void k(__global int *a, int wipe) {
     .diagnostics = {diag::err_bad_kernel_param_type, diag::err_kernel_arg_address_space,
                     diag::err_opencl_ptrptr_kernel_param,
                     diag::err_record_with_pointers_kernel_param},
-    .check = check_kernel_argument_type};
+    .check = check_kernel_argument_type,
+    .forms = {{"pointer-to-pointer", "where the language version allows one"}}};
 
 }  // namespace clport::rules

@@ -8,37 +8,67 @@ bool is_long_long(QualType element) {
          element->isSpecificBuiltinType(clang::BuiltinType::ULongLong);
 }
 
+bool is_wide(const clang::Expr* value) {
+  return !value->getType().isNull() && is_long_long(element_of(value->getType()));
+}
+
+// The worst that the program does with 128-bit values; "" if they are all constants.
+std::string_view worst_use(const Unit& unit) {
+  std::string_view worst;
+  for (const auto* parameter : unit.all<clang::ParmVarDecl>()) {
+    if (is_long_long(innermost_of(parameter->getType()))) worst = "computed";
+  }
+  for (const auto* value : unit.all<clang::Expr>()) {
+    if (!is_wide(value) || value->isValueDependent() || value->isEvaluatable(unit.ast)) continue;
+    const auto* binary = dyn_cast<clang::BinaryOperator>(value);
+    const bool divides =
+        binary != nullptr && contains(Strings{"/", "%", "/=", "%="}, binary->getOpcodeStr());
+    if (divides && !unit.constant_value(binary->getRHS())) return "divided";
+    worst = "computed";
+  }
+  return worst;
+}
+
 void check_long_long(const Unit& unit, Reporter& report) {
-  // A back end fails only on 128-bit values that survive optimisation, as those in memory do.
-  const auto is_loaded = [](const clang::Expr* access) {
-    return is_long_long(element_of(access->getType()));
-  };
-  const bool reaches_back_end =
-      std::ranges::any_of(unit.all<clang::ArraySubscriptExpr>(), is_loaded);
+  std::vector<Observation*> sightings;
   for (const WrittenType& written : unit.written_types()) {
     // A typedef is reported once, where it is made.
     if (!is_long_long(innermost_of(written.type)) ||
         !mentions(written.type.getAsString(), "long long"))
       continue;
-    report.at(written.location, "'long long' is reserved, and 128 bits wide where it is accepted")
-        .hint("use 'long' or 'ulong'")
-        .at_most_warning(!reaches_back_end);
+    sightings.push_back(&report
+                             .at(written.location,
+                                 "'long long' is reserved, and 128 bits wide where it is accepted")
+                             .hint("use 'long' or 'ulong'"));
   }
   for (const auto* binary : unit.all<clang::BinaryOperator>()) {
-    if (!is_long_long(element_of(binary->getLHS()->getType())) &&
-        !is_long_long(element_of(binary->getRHS()->getType())))
-      continue;
+    if (!is_wide(binary->getLHS()) && !is_wide(binary->getRHS())) continue;
     for (const clang::Expr* operand : {binary->getLHS(), binary->getRHS()}) {
       const auto* literal = dyn_cast<clang::IntegerLiteral>(operand->IgnoreParenImpCasts());
-      if (literal == nullptr || !is_long_long(literal->getType()) || binary->isValueDependent() ||
+      if (literal == nullptr || !is_wide(literal) || binary->isValueDependent() ||
           binary->isEvaluatable(unit.ast)) {
         continue;
       }
-      report.at(literal->getLocation(), "an 'LL' literal makes this arithmetic 128 bits wide")
-          .hint("use the suffix 'L' or 'UL'")
-          .at_most_warning()
-          .once_per_scope();
+      sightings.push_back(
+          &report.at(literal->getLocation(), "an 'LL' literal makes this arithmetic 128 bits wide")
+               .hint("use the suffix 'L' or 'UL'")
+               .at_most_warning()
+               .as_form("computed")
+               .once_per_scope());
     }
+  }
+  if (sightings.empty()) return;
+  // A back end fails only on 128-bit values that survive optimisation, as those in memory do.
+  const bool is_in_memory =
+      std::ranges::any_of(unit.all<clang::Expr>(), [](const clang::Expr* value) {
+        const auto* unary = dyn_cast<clang::UnaryOperator>(value);
+        return is_wide(value) && (isa<clang::ArraySubscriptExpr>(value) ||
+                                  (unary != nullptr && unary->getOpcode() == clang::UO_Deref));
+      });
+  const std::string_view use = worst_use(unit);
+  for (Observation* seen : sightings) {
+    if (!use.empty()) seen->as_form(use);
+    if (!is_in_memory) seen->at_most_warning();
   }
 }
 
@@ -57,14 +87,16 @@ extern const Rule kLongLong{
     .example = {.target = "intel-gen9",
                 .bad = R"cl(
 __kernel void k(__global unsigned long long *a) {
-  a[0] *= a[1];
+  a[0] <<= a[1];
 }
 )cl",
                 .good = R"cl(
 __kernel void k(__global ulong *a) {
-  a[0] *= a[1];
+  a[0] <<= a[1];
 }
 )cl"},
-    .check = check_long_long};
+    .check = check_long_long,
+    .forms = {{"computed", "any such value that is not a constant"},
+              {"divided", "dividing by one"}}};
 
 }  // namespace clport::rules

@@ -33,6 +33,18 @@ void check_missing_builtin(const Unit& unit, Reporter& report) {
                             [&](const auto* target) { return is_missing(*target); })) {
       report_absent(use.call->getBeginLoc(), use.name, report).only_on(is_missing);
     }
+    if (unit.version > unit.promised_version()) {
+      const OptionalFamily* family = provider_of(use.name);
+      if (family == nullptr || family->since <= unit.promised_version()) continue;
+      report
+          .at(use.call->getBeginLoc(),
+              fmt::format("'{}' builds only because this driver goes beyond OpenCL C 1.2 unasked",
+                          use.name))
+          .hint("pass -cl-std=CL2.0 or CL3.0")
+          .only_on(std::not_fn(is_missing))
+          .at_most_warning()
+          .first_only();
+    }
   }
   for (const Diagnostic& error : report.claim()) {
     report.at(error.location, fmt::format("no overload of '{}' takes these arguments", error.name))

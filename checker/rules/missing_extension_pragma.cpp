@@ -15,7 +15,7 @@ std::string atomics_extension(const BuiltinCall& use, const Unit& unit) {
 // The extension that must be enabled for the call; "" if none.
 std::string extension_behind(const BuiltinCall& use, const Unit& unit) {
   if (use.name.starts_with("atom_")) return atomics_extension(use, unit);
-  if (use.name.starts_with("write_image") && unit.version < 200 &&
+  if (use.name.starts_with("write_image") && unit.promised_version() < 200 &&
       mentions(use.call->getArg(0)->getType().getCanonicalType().getAsString(), "image3d")) {
     return "cl_khr_3d_image_writes";
   }

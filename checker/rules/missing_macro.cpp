@@ -49,7 +49,8 @@ void check_missing_macro(const Unit& unit, Reporter& report) {
   std::set<std::string_view> seen(unit.record.tested_macros.begin(),
                                   unit.record.tested_macros.end());
   for (const NamedLocation& use : unit.record.predefined_uses) {
-    if (!seen.insert(use.name).second || (use.name == "NULL" && unit.version >= 200)) continue;
+    if (!seen.insert(use.name).second || (use.name == "NULL" && unit.promised_version() >= 200))
+      continue;
     const bool needs_doubles = is_double_constant(use.name);
     report.at(use.location, fmt::format("the macro '{}' is not defined", use.name))
         .hint(needs_doubles ? "it needs cl_khr_fp64; the constants of type float end in _F"

@@ -44,6 +44,38 @@ bool redefines_builtin(const clang::DeclaratorDecl& declaration, const Unit& uni
   });
 }
 
+// For the same reason a call is ambiguous if a built-in suits one argument better than the user's
+// function does, and another worse.
+bool competes_with_builtin(const clang::DeclaratorDecl& declaration, const Unit& unit) {
+  const auto overloads = unit.builtins_named(declaration.getName());
+  const auto rivals = [&](const clang::CallExpr* call, const clang::FunctionDecl* builtin) {
+    if (builtin->getNumParams() != call->getNumArgs()) return false;
+    bool is_better = false;
+    bool is_worse = false;
+    for (unsigned index = 0; index < call->getNumArgs(); ++index) {
+      const QualType wanted = builtin->getParamDecl(index)->getType();
+      const QualType given = call->getArg(index)->IgnoreImpCasts()->getType();
+      const bool suits_builtin = unit.ast.hasSameUnqualifiedType(given, wanted);
+      const bool suits_own = unit.ast.hasSameUnqualifiedType(given, call->getArg(index)->getType());
+      const bool adds_volatile =
+          given->isPointerType() && wanted->isPointerType() &&
+          unit.ast.hasSameType(given->getPointeeType().withVolatile(), wanted->getPointeeType());
+      if (!suits_builtin && !adds_volatile &&
+          !(given->isArithmeticType() && wanted->isArithmeticType()))
+        return false;
+      is_better = is_better || (suits_builtin && !suits_own);
+      is_worse = is_worse || (suits_own && !suits_builtin);
+    }
+    // One that suits every argument is simply chosen.
+    return is_better && is_worse;
+  };
+  return std::ranges::any_of(unit.all<clang::CallExpr>(), [&](const clang::CallExpr* call) {
+    return call->getDirectCallee() == &declaration &&
+           std::ranges::any_of(overloads,
+                               [&](const auto* builtin) { return rivals(call, builtin); });
+  });
+}
+
 void report_refusals(const Unit& unit, Reporter& report) {
   for (const Diagnostic& error :
        report.claim([&](const auto& found) { return !keyword_at(found, unit).empty(); })) {
@@ -111,9 +143,12 @@ void check_name_collision(const Unit& unit, Reporter& report) {
     // Drivers' headers declare the atom_ functions whether or not the device has them.
     if (unit.is_builtin_function(name) ||
         (name.starts_with("atom_") && provider_of(name) != nullptr)) {
+      const bool clashes =
+          redefines_builtin(*declaration, unit) || competes_with_builtin(*declaration, unit);
       report.at(declaration->getLocation(), collision_of(name))
           .hint("choose another name")
-          .refused(redefines_builtin(*declaration, unit))
+          .refused(clashes)
+          .as_form(clashes ? "overload" : "")
           .first_only();
     }
   }
@@ -157,6 +192,8 @@ __kernel void k(__global int *a) {
   add_to(a, 1);
 }
 )cl"},
-    .check = check_name_collision};
+    .check = check_name_collision,
+    .forms = {{"overload",
+               "a function that cannot be told from a built-in, which is otherwise an error"}}};
 
 }  // namespace clport::rules

@@ -88,8 +88,11 @@ void check_pointer_mismatch(const Unit& unit, Reporter& report) {
       report_conversion(*cast, unit, report);
     }
   }
-  // No report shows a compiler that refuses these: integers for pointers, and a dropped const.
-  for (const Diagnostic& diagnostic : report.claim()) report.at(diagnostic).at_most_warning();
+  // Only clang 15 and later refuse an integer for a pointer, and nobody a dropped const.
+  for (const Diagnostic& diagnostic : report.claim()) {
+    const bool drops_const = diagnostic.id == diag::ext_typecheck_convert_discards_qualifiers;
+    report.at(diagnostic).at_most_warning().as_form(drops_const ? "" : "integer");
+  }
 }
 
 }  // namespace
@@ -124,6 +127,7 @@ __kernel void k(__global float8 *c) {
     .diagnostics = {diag::ext_typecheck_convert_int_pointer,
                     diag::ext_typecheck_convert_pointer_int,
                     diag::ext_typecheck_convert_discards_qualifiers},
-    .check = check_pointer_mismatch};
+    .check = check_pointer_mismatch,
+    .forms = {{"integer", "between a pointer and an integer"}}};
 
 }  // namespace clport::rules

@@ -3,9 +3,11 @@
 namespace clport::rules {
 namespace {
 
-void check_program_scope_variable(const Unit& /*unit*/, Reporter& report) {
+void check_program_scope_variable(const Unit& unit, Reporter& report) {
   for (const Diagnostic& error : report.claim())
-    report.at(error).hint("declare it '__constant' at program scope");
+    report.at(error)
+        .hint("declare it '__constant' at program scope")
+        .as_form(unit.version >= 300 ? "3-0" : "");
 }
 
 }  // namespace
@@ -15,7 +17,8 @@ extern const Rule kProgramScopeVariable{
     .stance = Stance::kError,
     .summary = "A variable outside functions, or a static one, is not __constant.",
     .rationale =
-        "In OpenCL C 1.x, const is not enough. NVIDIA's compiler accepts it, and so does CUDA, "
+        "In OpenCL C 1.x, const is not enough. NVIDIA's compiler accepts it without -cl-std, and "
+        "so does CUDA, "
         "which is where such code often comes from.",
     .source = "OpenCL C 1.2, 6.5; https://github.com/OpenBioSim/loch/issues/42",
     .example = {.target = "amd-gcn",
@@ -32,6 +35,7 @@ __kernel void k(__global float *a) {
 }
 )cl"},
     .diagnostics = {diag::err_opencl_global_invalid_addr_space, diag::err_static_function_scope},
-    .check = check_program_scope_variable};
+    .check = check_program_scope_variable,
+    .forms = {{"3-0", "in OpenCL C 3.0, on a device that does not list the feature"}}};
 
 }  // namespace clport::rules

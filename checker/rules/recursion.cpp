@@ -28,6 +28,7 @@ class CycleSearch {
     names.push_back(names.front());
     report_.at(call.getBeginLoc(), "recursion: " + join(names, " calls "))
         .hint("use a loop")
+        .as_form(callee.is_reachable ? "called" : "")
         .first_only();
   }
 
@@ -66,6 +67,7 @@ __kernel void k(__global int *a) {
   a[0] = sum(a[1]);
 }
 )cl"},
-    .check = check_recursion};
+    .check = check_recursion,
+    .forms = {{"called", "where a kernel reaches it"}}};
 
 }  // namespace clport::rules

@@ -11,7 +11,25 @@ bool is_reserved_type(QualType element) {
 }
 
 void check_restricted_c(const Unit& unit, Reporter& report) {
-  for (const Diagnostic& found : report.claim()) report.at(found).refused(found.is_error);
+  for (const Diagnostic& found : report.claim()) {
+    const bool omits_int = found.id == diag::ext_missing_type_specifier;
+    report.at(found).refused(found.is_error).as_form(omits_int ? "implicit-int" : "");
+  }
+  for (const auto* binary : unit.all<clang::BinaryOperator>()) {
+    const QualType type = binary->getType();
+    const bool scales = binary->isMultiplicativeOp() ||
+                        binary->getOpcode() == clang::BO_MulAssign ||
+                        binary->getOpcode() == clang::BO_DivAssign;
+    const bool is_complex =
+        scales && type->isAnyComplexType() && binary->getRHS()->getType()->isAnyComplexType();
+    if ((!is_complex && !type->isSpecificBuiltinType(clang::BuiltinType::LongDouble)) ||
+        binary->isValueDependent() || binary->isEvaluatable(unit.ast)) {
+      continue;
+    }
+    report.at(binary->getOperatorLoc(), "the compiler cannot compute with this reserved type")
+        .only_as_form(is_complex ? "complex-product" : "long-double")
+        .once_per_scope();
+  }
   for (const SourceLocation use : mentions_of(unit, is_reserved_type)) {
     report.at(use, "this type is reserved in OpenCL C").once_per_scope();
   }
@@ -21,7 +39,8 @@ void check_restricted_c(const Unit& unit, Reporter& report) {
   }
   for (const auto* member : unit.all<clang::FieldDecl>()) {
     if (member->getType()->isIncompleteArrayType()) {
-      report.at(member->getLocation(), "OpenCL C has no flexible array members");
+      report.at(member->getLocation(), "OpenCL C has no flexible array members")
+          .as_form("flexible-array");
     }
   }
   for (const auto* variable : unit.all<clang::VarDecl>()) {
@@ -83,6 +102,10 @@ __kernel void k(__global int *a, int n) {
                     diag::ext_vla_folded_to_constant,
                     diag::ext_missing_type_specifier,
                     diag::warn_missing_type_specifier},
-    .check = check_restricted_c};
+    .check = check_restricted_c,
+    .forms = {{"implicit-int", "a declaration without a type"},
+              {"flexible-array", "a flexible array member"},
+              {"complex-product", "multiplying or dividing complex values"},
+              {"long-double", "computing with long double"}}};
 
 }  // namespace clport::rules

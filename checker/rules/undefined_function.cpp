@@ -5,7 +5,8 @@ namespace {
 
 void check_undefined_function(const Unit& unit, Reporter& report) {
   for (const Function& function : unit.functions()) {
-    if (!function.is_reachable) continue;
+    const clang::FunctionDecl& caller = *function.declaration;
+    if (!function.is_reachable && (!caller.isExternallyVisible() || caller.isInlined())) continue;
     for (const clang::CallExpr* call : function.calls) {
       const clang::FunctionDecl* callee = call->getDirectCallee();
       if (callee == nullptr || callee->isDefined() || !unit.builtin_name(call).empty()) continue;
@@ -15,9 +16,11 @@ void check_undefined_function(const Unit& unit, Reporter& report) {
           provider_of(name) != nullptr || unit.is_builtin_function(name)) {
         continue;
       }
-      report.at(call->getBeginLoc(), fmt::format("'{}' is called and never defined", name))
-          .first_only()
-          .may_be_effect();
+      Observation& seen =
+          report.at(call->getBeginLoc(), fmt::format("'{}' is called and never defined", name))
+              .first_only()
+              .may_be_effect();
+      if (!function.is_reachable) seen.only_as_form("unused");
     }
   }
 }
@@ -46,6 +49,7 @@ __kernel void k(__global int *a) {
   a[0] = twice(a[1]);
 }
 )cl"},
-    .check = check_undefined_function};
+    .check = check_undefined_function,
+    .forms = {{"unused", "in a function that no kernel calls and that is not static"}}};
 
 }  // namespace clport::rules

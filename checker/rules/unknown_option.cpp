@@ -9,8 +9,9 @@ void report_version(const std::string& flag, Reporter& report) {
       .hint(version ? "choose it from the device's version at run time"
                     : "clport knows CL1.0, CL1.1, CL1.2, CL2.0 and CL3.0")
       .refused()
-      .only_on([version](const Target& target) {
-        return !version || !contains(target.capabilities.language_versions, *version);
+      .only_on([=](const Target& target) {
+        return !version || target.takes_option(flag) == false ||
+               !contains(target.capabilities.language_versions, *version);
       });
 }
 
@@ -21,13 +22,13 @@ void check_unknown_option(const Unit& unit, Reporter& report) {
       continue;
     }
     const bool lacks_value = flag == "-D" || flag == "-I";
-    report
-        .in_options(fmt::format(fmt::runtime(lacks_value ? "the build option '{}' lacks its value"
-                                                         : "the build option '{}' is not accepted"),
-                                flag))
-        .only_on([flag, lacks_value](const Target& target) {
-          return lacks_value || !matches_any(target.accepted_options, flag);
-        });
+    const std::string message = fmt::format("the build option '{}' {}", flag,
+                                            lacks_value ? "lacks its value" : "is not accepted");
+    report.in_options(message).only_on([=](const Target& target) {
+      return lacks_value || !target.takes_option(flag).has_value();
+    });
+    report.in_options(message).refused().only_on(
+        [=](const Target& target) { return target.takes_option(flag) == false; });
   }
 }
 

@@ -5,7 +5,7 @@ namespace {
 
 void check_variadic_macro(const Unit& unit, Reporter& report) {
   for (const Diagnostic& found : report.claim()) {
-    if (unit.version >= 300 || !unit.is_users(found.location)) continue;
+    if (unit.promised_version() >= 300 || !unit.is_users(found.location)) continue;
     report.at(found.location, "variadic macros are not allowed before OpenCL C 3.0")
         .hint("give it a fixed list of parameters");
   }

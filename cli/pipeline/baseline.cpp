@@ -61,11 +61,12 @@ std::size_t apply_baseline(const fs::path& file, std::vector<Finding>& findings)
   for (const BaselineEntry& entry : read_baseline(file))
     accepted.emplace(entry.key(), entry.targets);
   for (Finding& finding : findings) {
-    const auto [entry, end] = accepted.equal_range(entry_for(finding, file).key());
-    if (entry == end) continue;
-    const Strings& targets = entry->second;
-    std::erase_if(finding.targets, [&](const auto& name) { return contains(targets, name); });
-    accepted.erase(entry);
+    // An entry accepts one finding per target, however the targets are grouped into findings.
+    const auto entries = accepted.equal_range(entry_for(finding, file).key());
+    std::erase_if(finding.targets, [&](const auto& name) {
+      return std::any_of(entries.first, entries.second,
+                         [&](auto& entry) { return std::erase(entry.second, name) > 0; });
+    });
   }
   return std::erase_if(findings, [](const Finding& finding) { return finding.targets.empty(); });
 }

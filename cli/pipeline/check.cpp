@@ -7,12 +7,14 @@
 #include "cli/pipeline/baseline.hpp"
 #include "cli/pipeline/check_plan.hpp"
 #include "cli/pipeline/fixes.hpp"
+#include "cli/pipeline/native/confirm.hpp"
 #include "cli/pipeline/sources.hpp"
 #include "cli/pipeline/suppressions.hpp"
 #include "harness/check_client.hpp"
 #include "model/results_store.hpp"
 #include "support/hash.hpp"
 #include "support/parallel.hpp"
+#include "vendors/catalogue.hpp"
 
 namespace clport {
 namespace {
@@ -28,8 +30,12 @@ struct TaskResult {
 // Checks one task on one thread.
 class TaskChecker {
  public:
-  TaskChecker(const CheckOptions& options, const Context& context)
-      : options_(options), context_(context), client_(context.check_server) {}
+  TaskChecker(const CheckOptions& options, const Context& context, const CompilerSet* compilers)
+      : options_(options),
+        context_(context),
+        compilers_(compilers),
+        client_(context.check_server),
+        builder_(options.compilers.cache()) {}
 
   TaskResult check(const CheckTask& task) {
     TaskResult result;
@@ -62,9 +68,12 @@ class TaskChecker {
     const std::size_t earlier_findings = result.findings.size();
     std::uint64_t kernels = 0;
     for (const Strings& combination : settings.combinations()) {
-      CheckResponse response = client_.check(request_for(fragments, settings, combination));
+      const CheckRequest request = settings.request_for(fragments, combination, options_.seconds);
+      const std::string configuration = configuration_text(combination);
+      CheckResponse response = client_.check(request);
       if (!response.problem.empty())
         throw Error("cannot check {}: {}", record.file, response.problem);
+      if (compilers_ != nullptr) add_builds(request, configuration, response, record);
       kernels = std::max(kernels, response.kernels);
       if (!mentions(record.source_hash, response.source_hash)) {
         record.source_hash += response.source_hash;
@@ -82,7 +91,7 @@ class TaskChecker {
           ++result.suppressed;
           continue;
         }
-        if (!combination.empty()) finding.configurations = {"-D " + join(combination, " -D ")};
+        if (!combination.empty()) finding.configurations = {configuration};
         result.findings.push_back(std::move(finding));
       }
     }
@@ -92,33 +101,33 @@ class TaskChecker {
       result.sources.push_back({"", fragment.file, fragment.text});
   }
 
-  CheckRequest request_for(const std::vector<Fragment>& fragments, const Settings& settings,
-                           const Strings& combination) const {
-    CheckRequest request{fragments,        settings.options,     {},
-                         settings.targets, settings.driver_bugs, options_.seconds};
-    const auto add = [&](const char* flag, const Strings& values) {
-      for (const auto& value : values)
-        request.extra_options.insert(request.extra_options.end(), {flag, value});
-    };
-    add("-D", settings.defines);
-    add("-D", combination);
-    add("-I", settings.include_folders);
-    return request;
+  void add_builds(const CheckRequest& request, const std::string& configuration,
+                  CheckResponse& response, Check& record) {
+    try {
+      for (NativeBuild& build : confirm_findings(request, response, *compilers_, builder_)) {
+        build.configuration = configuration;
+        if (!contains(record.builds, build)) record.builds.push_back(std::move(build));
+      }
+    } catch (const Error& error) {
+      throw Error("cannot build {}: {}", record.file, error.what());
+    }
   }
 
   const CheckOptions& options_;
   const Context& context_;
+  const CompilerSet* compilers_;  // Null without the native stage.
   CheckClient client_;
+  Builder builder_;
 };
 
 TaskResult check_all(const CheckPlan& plan, const CheckOptions& options, const Context& context,
-                     Strings& problems) {
+                     Strings& problems, const CompilerSet* compilers = nullptr) {
   std::vector<TaskResult> results(plan.tasks.size());
   std::atomic<std::size_t> next = 0;
   std::mutex progress;
   std::size_t done = 0;
   on_threads(std::min<std::size_t>(context.jobs, results.size()), [&] {
-    TaskChecker checker(options, context);
+    TaskChecker checker(options, context, compilers);
     for (std::size_t index = next++; index < results.size(); index = next++) {
       results[index] = checker.check(plan.tasks[index]);
       const std::scoped_lock lock(progress);
@@ -137,6 +146,16 @@ TaskResult check_all(const CheckPlan& plan, const CheckOptions& options, const C
   return all;
 }
 
+std::vector<Target> targets_in(const CheckPlan& plan) {
+  Strings origins;
+  for (const CheckTask& task : plan.tasks) {
+    for (const auto& origin : task.settings.targets) {
+      if (!contains(origins, origin)) origins.push_back(origin);
+    }
+  }
+  return origins.empty() ? std::vector<Target>{} : select_targets(origins);
+}
+
 }  // namespace
 
 CheckOutcome check_files(const CheckOptions& options, const Context& context) {
@@ -148,8 +167,13 @@ CheckOutcome check_files(const CheckOptions& options, const Context& context) {
           .llvm_version = context.llvm_version,
           .selection = options.paths,
           .targets = plan.targets};
-  TaskResult all = check_all(plan, options, context, run.problems);
+  std::optional<CompilerSet> compilers;
+  if (options.native || options.compilers.names_any()) {
+    compilers = find_compilers(targets_in(plan), options.compilers, context.worker);
+  }
+  TaskResult all;
   Strings notes;
+  if (options.fix || !compilers) all = check_all(plan, options, context, run.problems);
   if (options.fix) {
     const auto recheck = [&] {
       all = check_all(plan, options, context, run.problems);
@@ -157,6 +181,8 @@ CheckOutcome check_files(const CheckOptions& options, const Context& context) {
     };
     notes = apply_fixes(all.findings, recheck);
   }
+  // The slow compilers see only the fixed files.
+  if (compilers) all = check_all(plan, options, context, run.problems, &*compilers);
   merge_findings(all.findings);
 
   if (all.suppressed > 0) notes.push_back(counted(all.suppressed, "finding") + " suppressed");

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "cli/pipeline/context.hpp"
+#include "cli/pipeline/native/compiler_choice.hpp"
 #include "model/document.hpp"
 
 namespace clport {
@@ -23,6 +24,8 @@ struct CheckOptions {
   bool fix = false;
   bool driver_bugs = false;
   double seconds = 60;
+  bool native = false;  // Also give each program to the real compilers.
+  CompilerChoice compilers;
 };
 
 struct CheckOutcome {

@@ -84,6 +84,23 @@ std::vector<Strings> Settings::combinations() const {
   return all;
 }
 
+CheckRequest Settings::request_for(const std::vector<Fragment>& fragments,
+                                   const Strings& combination, double seconds) const {
+  CheckRequest request{fragments, options, {}, targets, driver_bugs, seconds};
+  const auto add = [&](const char* flag, const Strings& values) {
+    for (const auto& value : values)
+      request.extra_options.insert(request.extra_options.end(), {flag, value});
+  };
+  add("-D", defines);
+  add("-D", combination);
+  add("-I", include_folders);
+  return request;
+}
+
+std::string configuration_text(const Strings& combination) {
+  return combination.empty() ? "" : "-D " + join(combination, " -D ");
+}
+
 Configuration Configuration::load(const fs::path& file, const Strings& known_rules) {
   const Toml root = Toml::load(file);
   root.allow_format(kConfigurationFormat);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "support/text.hpp"
+#include "model/check_messages.hpp"
 
 namespace clport {
 
@@ -24,7 +24,13 @@ struct Settings {
 
   // One list of NAME=VALUE per combination of the matrix's values.
   std::vector<Strings> combinations() const;
+
+  CheckRequest request_for(const std::vector<Fragment>& fragments, const Strings& combination,
+                           double seconds) const;
 };
+
+// "-D T=float -D WIDTH=4"; empty for no combination.
+std::string configuration_text(const Strings& combination);
 
 // A clport.toml; docs/check.md describes it. Its paths are relative to its folder.
 struct Configuration {

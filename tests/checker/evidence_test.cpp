@@ -38,10 +38,8 @@ TEST(Evidence, ErrorsAreWhereRealCompilersFail) {
   const Strings measured{"nvidia-h100", "intel-gen9", "intel-xe-lp", "pocl", "mesa-rusticl"};
   for (const Toml& entry : evidence()) {
     SCOPED_TRACE(entry.key());
-    Strings expected = entry.strings_at("fails_on");
-    for (const auto& missed : entry.strings_at("unpredicted")) std::erase(expected, missed);
     EXPECT_THAT(failing_targets(check_form(entry, "bad", measured, false)),
-                testing::UnorderedElementsAreArray(expected));
+                testing::UnorderedElementsAreArray(entry.strings_at("fails_on")));
     EXPECT_THAT(failing_targets(check_form(entry, "good", measured, false)), testing::IsEmpty());
   }
 }

@@ -1,6 +1,6 @@
 // clport check --target intel-gen9
 typedef struct { int flag : 1; } Bits; // error
-typedef struct { int count; int items[]; } Open; // warning: OpenCL C has no flexible array members
+typedef struct { int count; int items[]; } Open; // error: OpenCL C has no flexible array members
 int sum(int count, ...); // error
 __kernel int returns(__global int *a) { return 0; } // error
 __kernel void k(__global int *a, int n) {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "cli/pipeline/calibration/calibrate.hpp"
+#include "cli/pipeline/native/compilers.hpp"
+
+namespace clport {
+
+struct Lessons {
+  std::string
+      text;  // The target's file with what was learned, and what is still wrong as comments.
+  Calibration before;
+  Calibration after;
+};
+
+// Builds the probes with the compiler, and adds to the target's file the facts that make its
+// predictions fit. Nothing is launched.
+Lessons learn_from_probes(const std::string& text, const Compiler& compiler, const Cache& cache,
+                          const Context& context);
+
+}  // namespace clport
