@@ -42,6 +42,26 @@ std::string as_named_versions(const std::string& bytes) {
   });
 }
 
+// Only the bits that a target's file asks about.
+std::string as_flags(const std::string& bytes, const std::map<cl_bitfield, std::string>& names) {
+  return as_items<cl_bitfield>(bytes, [&](cl_bitfield bits) {
+    Strings set;
+    for (const auto& [bit, name] : names) {
+      if ((bits & bit) != 0) set.push_back(name);
+    }
+    return join(set, " | ");
+  });
+}
+
+std::string as_device_type(const std::string& bytes) {
+  return as_flags(bytes, {{CL_DEVICE_TYPE_CPU, "CL_DEVICE_TYPE_CPU"},
+                          {CL_DEVICE_TYPE_GPU, "CL_DEVICE_TYPE_GPU"}});
+}
+
+std::string as_float_abilities(const std::string& bytes) {
+  return as_flags(bytes, {{CL_FP_DENORM, "CL_FP_DENORM"}, {CL_FP_FMA, "CL_FP_FMA"}});
+}
+
 struct DeviceQuery {
   const char* name;
   cl_device_info code;
@@ -70,6 +90,15 @@ constexpr DeviceQuery kDeviceQueries[] = {
     CLPORT_QUERY(CL_DEVICE_MEM_BASE_ADDR_ALIGN, as_numbers<cl_uint>),
     CLPORT_QUERY(CL_DEVICE_IMAGE2D_MAX_WIDTH, as_numbers<std::size_t>),
     CLPORT_QUERY(CL_DEVICE_IMAGE2D_MAX_HEIGHT, as_numbers<std::size_t>),
+    CLPORT_QUERY(CL_DEVICE_TYPE, as_device_type),
+    CLPORT_QUERY(CL_DEVICE_VENDOR_ID, as_numbers<cl_uint>),
+    CLPORT_QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, as_numbers<cl_uint>),
+    CLPORT_QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, as_numbers<cl_ulong>),
+    CLPORT_QUERY(CL_DEVICE_SINGLE_FP_CONFIG, as_float_abilities),
+    {"CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT", 0x1065, as_truth},
+    {"CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", 0x1067, as_numbers<std::size_t>},
+    {"CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV", 0x4000, as_numbers<cl_uint>},
+    {"CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV", 0x4001, as_numbers<cl_uint>},
     {"CL_DEVICE_OPENCL_C_ALL_VERSIONS", 0x1066, as_named_versions},
     {"CL_DEVICE_OPENCL_C_FEATURES", 0x106f, as_named_versions},
     {"CL_DEVICE_WARP_SIZE_NV", 0x4003, as_numbers<cl_uint>},
@@ -92,8 +121,8 @@ std::map<std::string, std::string> properties_of(const cl::Device& device) {
     const auto lacks = [&](std::string_view suffix, const char* key, std::string_view part) {
       return name.ends_with(suffix) && !mentions(properties[key], part);
     };
-    if (lacks("_ALL_VERSIONS", "CL_DEVICE_VERSION", "OpenCL 3.") ||
-        lacks("_FEATURES", "CL_DEVICE_VERSION", "OpenCL 3.") ||
+    const bool is_of_opencl_3 = query.code >= 0x1060 && query.code < 0x2000;
+    if ((is_of_opencl_3 && lacks("", "CL_DEVICE_VERSION", "OpenCL 3.")) ||
         lacks("_NV", "CL_DEVICE_EXTENSIONS", "cl_nv_device_attribute_query") ||
         lacks("_AMD", "CL_DEVICE_EXTENSIONS", "cl_amd_device_attribute_query") ||
         lacks("_INTEL", "CL_DEVICE_EXTENSIONS", "cl_intel_required_subgroup_size")) {
