@@ -1,7 +1,8 @@
 clport_library(sanitizer_runtime
   SOURCES runtime/accesses.cpp runtime/collectives.cpp runtime/entry_points.cpp runtime/findings.cpp
-    runtime/history.cpp runtime/images.cpp runtime/launch.cpp runtime/ordering.cpp runtime/pixels.cpp
-    runtime/printing.cpp runtime/wide_maths.cpp runtime/witness.cpp runtime/work_group.cpp
+    runtime/history.cpp runtime/images.cpp runtime/launch.cpp runtime/ordering.cpp
+    runtime/pixels.cpp runtime/printing.cpp runtime/wide_maths.cpp runtime/witness.cpp
+    runtime/work_group.cpp
   PUBLIC clport_vendors)
 # Every load and store of a kernel goes through it. Vectorising its pairs of pointers stalls it.
 target_compile_options(clport_sanitizer_runtime PRIVATE -O2 -fno-tree-slp-vectorize)
@@ -13,10 +14,10 @@ clport_library(sanitizer_compiler
 clport_embed(clport_sanitizer_compiler builtin_files builtins/*.h)
 
 clport_library(sanitizer_lowering
-  SOURCES lowering/access_checks.cpp lowering/builds.cpp lowering/definedness.cpp lowering/description.cpp
-    lowering/entry.cpp lowering/finishing.cpp lowering/handles.cpp lowering/jit.cpp
-    lowering/preparation.cpp lowering/program.cpp lowering/resumption.cpp lowering/steps.cpp
-    lowering/survey.cpp lowering/vector_lanes.cpp
+  SOURCES lowering/access_checks.cpp lowering/builds.cpp lowering/choices.cpp
+    lowering/definedness.cpp lowering/description.cpp lowering/entry.cpp lowering/finishing.cpp
+    lowering/handles.cpp lowering/jit.cpp lowering/preparation.cpp lowering/program.cpp
+    lowering/resumption.cpp lowering/steps.cpp lowering/survey.cpp lowering/vector_lanes.cpp
   PUBLIC clport_sanitizer_compiler clport_sanitizer_runtime)
 
 clport_program(clport-sanitizer

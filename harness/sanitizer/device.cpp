@@ -53,7 +53,7 @@ DeviceDescription describe_device() {
   return {.record = {.kind = DeviceKind::kEmulator,
                      .model = "sanitizer",
                      .platform = "clport",
-                     .driver = "LLVM " LLVM_VERSION_STRING},
+                     .driver = "LLVM " LLVM_VERSION_STRING ", 64-bit addresses on every target"},
           .version = kVersion,
           .global_memory = kMostBufferBytes,
           .capabilities = target.capabilities,

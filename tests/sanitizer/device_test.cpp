@@ -61,6 +61,23 @@ TEST_F(Sanitizer, ThreadsAddUpTheirCountsAndMissNoRaceBetweenThem) {
   }
 }
 
+TEST_F(Sanitizer, AGroupThatWaitsForAPlainWriteIsARaceAndNoHang) {
+  const std::string body =
+      "if (i == 0) { uint x = 1; for (int n = 0; n < 3000000; ++n) x = x * 3 + 2; *out = x; } if "
+      "(i == 256) while (*out == 0) {}";
+  EXPECT_THAT(said(job_of(body, {{"out", ints({0})}}, {512}, {256})),
+              ElementsAre(HasSubstr("data-race")));
+}
+
+TEST_F(Sanitizer, FlushesDenormalsWhereTheOptionsAllow) {
+  const std::string body = "*out = as_int(as_float(*out) * 2);";
+  EXPECT_EQ(run(job_of(body, {{"out", ints({3})}}, {1})).outputs.at(0), bytes_of(6));
+#ifdef __SSE__
+  EXPECT_EQ(run(job_of(body, {{"out", ints({3})}}, {1}, {}, "-cl-denorms-are-zero")).outputs.at(0),
+            bytes_of(0));
+#endif
+}
+
 TEST_F(Sanitizer, WarningsAloneLeaveTheOutputs) {
   const Executed executed = run(job_of("out[0] = 7;", {{"out", {4}}}, {4}));
   EXPECT_EQ(executed.execution.failure, std::nullopt);
@@ -186,6 +203,8 @@ TEST_F(Sanitizer, SkipsWhatItCannotRun) {
       "kernel 'k' is recursive, which OpenCL C forbids");
   EXPECT_EQ(skipped(job_of("", {{"out", {1UL << 40U}}}, {1})),
             "its buffers take 1099511627776 bytes; the sanitizer's limit is 1073741824");
+  EXPECT_EQ(skipped(job_of("", {{"out", {4}}}, {1UL << 32U, 1UL << 32U}, {1, 1})),
+            "a launch of kernel 'k' has more than 17179869184 work-items, the sanitizer's limit");
   EXPECT_EQ(skipped(job_of("int big[1 << 28]; big[i] = 1;", {{"out", {4}}}, {1})),
             "kernel 'k' needs 1073741824 bytes of private memory in a work-group; the limit is "
             "268435456");

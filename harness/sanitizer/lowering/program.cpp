@@ -122,6 +122,7 @@ const Kernel& BuiltProgram::kernel(const Signature& signature) {
   }
   link_builtins(lowering, code_->translation.builtins);
   make_entry(lowering, body);
+  straighten_choices(*lowering.entry);
   check_accesses(lowering);
   track_definedness(lowering);
   finish_checks(lowering);

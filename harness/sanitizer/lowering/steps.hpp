@@ -42,6 +42,9 @@ void prepare_function(llvm::Function& function);
 // Makes the Entry, with every call inlined and every variable that can be in a register.
 void make_entry(Lowering& lowering, llvm::Function& kernel);
 
+// Turns each `?:` whose arms only compute into a select.
+void straighten_choices(llvm::Function& function);
+
 // Sends loads and stores through the runtime, or checks them in place.
 void check_accesses(Lowering& lowering);
 

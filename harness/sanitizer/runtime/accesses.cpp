@@ -149,6 +149,8 @@ template <Operation kOperation>
 }
 
 [[gnu::noinline]] Located unusual_load(WorkGroup& group, Word address, std::uint32_t site) {
+  // It may be in a loop that waits for a write, which a thread that has stopped will never make.
+  if (group.is_called_off()) group.stop(Ending::kNeedsCare);
   const Located place = read_bytes(group, {site, address, group.site(site).size});
   return place.data != nullptr ? place : Located{group.zeros.data(), group.zeros.data()};
 }

@@ -149,6 +149,13 @@ Ending run_launch(const LaunchRequest& request, Findings& findings, std::string&
                   "kernel '{}' needs {} bytes of private memory in a work-group; the limit is {}",
                   kernel.signature.name, kernel.private_size * frames, kMostPrivateBytes);
   }
+  const Triple& global = request.range.global;
+  if (std::accumulate(global.begin(), global.end(), 1.0, std::multiplies<double>()) >
+      kMostWorkItems) {
+    throw Refusal(Verdict::kSkipped,
+                  "a launch of kernel '{}' has more than {} work-items, the sanitizer's limit",
+                  kernel.signature.name, kMostWorkItems);
+  }
   check_images_apart(request, findings);
 
   SharedLaunch launch(request, threads_for(request));
@@ -157,7 +164,7 @@ Ending run_launch(const LaunchRequest& request, Findings& findings, std::string&
   std::map<Word, std::string> texts;
   const auto work = [&] {
     WorkGroup group(launch, next_thread++);
-    while (launch.ending == Ending::kFinished) {
+    while (!group.is_called_off()) {
       const Word index = launch.next_group++;
       if (index >= request.range.group_count()) break;
       group.run(index);

@@ -194,7 +194,7 @@ void WorkGroup::take_turns() {
     for (std::size_t first = 0; first < items_.size(); first += width) {
       advance(std::span(items_).subspan(first, std::min(width, items_.size() - first)));
     }
-    if (launch_.ending != Ending::kFinished) return;
+    if (is_called_off()) return;
     if (std::ranges::any_of(items_, is_ready)) continue;
     const WorkItem* waiting = earliest_waiting(items_, Party::kWorkGroup);
     if (waiting == nullptr) return;

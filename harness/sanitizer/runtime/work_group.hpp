@@ -56,6 +56,7 @@ class WorkGroup {
   [[noreturn]] void stop(Ending ending);
 
   const LaunchRequest& request() const { return launch_.request; }
+  bool is_called_off() const { return launch_.ending != Ending::kFinished; }
   bool alone() const { return launch_.threads == 1; }
   Word index() const { return index_; }
   WorkItem& item() const { return *item_; }

@@ -99,3 +99,12 @@ KERNEL(padding) {
 KERNEL(one_lane_of_an_unwritten_vector) {
   if (GID < 16) ((__global int4 *)out)[GID].yz = (int2)(1, 2);
 }
+
+KERNEL(choices_are_arithmetic) {
+  float x;
+  if (GID < 50) x = in[GID] - 2;
+  const float y = x > 1 ? 1 : x > 0 ? x : x < -1 ? exp(x + 2) : 0.5f * x;
+  if (GID < 50) CHECK(y == (GID == 1 ? -0.5f : GID != 2));
+  out[GID] = y > 0 ? y : 0;
+  //! uninitialised-value: work-item 50 writes an uninitialised value to 4 bytes at offset 200 of argument 'out'; it may come from 'x'
+}
