@@ -75,11 +75,9 @@ std::optional<History::Conflict> History::record_granule(std::uint64_t granule, 
     }
 
     Record next = first;
-    if (operation == Operation::kWrite) {
-      next = access;
-    } else if (operation == first.operation()) {
+    if (operation == first.operation() && operation != Operation::kWrite) {
       next = merged(first, access, reach).with_second(first.has_second());
-    } else if (first.operation() == Operation::kAtomicRead) {
+    } else if (operation == Operation::kWrite || first.operation() == Operation::kAtomicRead) {
       next = access;
     } else if (first.operation() != Operation::kWrite || !first.same_moment(access)) {
       second_.get()[granule] = next_second(second, access, ordering).bits;
