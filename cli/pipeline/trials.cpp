@@ -92,7 +92,13 @@ class CaseTrial {
 
   void run_plainly(std::size_t index) {
     const Device& device = bench_.devices[index];
-    const DeviceDescription& description = device.description;
+    DeviceDescription description = device.description;
+    const bool takes_targets = description.takes_targets && !bench_.options.targets.empty();
+    // It then has each target's extensions, and a target that lacks one is skipped below.
+    if (takes_targets) {
+      std::ranges::copy(subject_.needs.extensions,
+                        std::back_inserter(description.capabilities.extensions));
+    }
     if (!checked_.refusal.empty()) {
       return settle_without_running(index, "", Verdict::kLaunchFailed,
                                     checked_.refusal + " (refused before anything was allocated)");
@@ -105,7 +111,7 @@ class CaseTrial {
           index, "", Verdict::kSkipped,
           "it could take over an hour on this emulator; --timeout runs it anyway");
     }
-    if (!description.takes_targets || bench_.options.targets.empty()) {
+    if (!takes_targets) {
       return run_at_each_size(index, "", job_for(description.capabilities),
                               description.sub_group_sizes);
     }

@@ -69,6 +69,13 @@ TEST_F(SanitizerRuns, HalvesAndSubGroupsPassAtEverySize) {
       ElementsAre(" pass", "sub-group-16 pass", "sub-group-64 pass", "sub-group-8 pass"));
 }
 
+TEST_F(SanitizerRuns, ATargetBringsItsVendorsExtensions) {
+  EXPECT_THAT(
+      outcomes("gemm:M=16,N=5,K=3,form=subgroup,subgroups=intel --target intel-gen9,amd-rdna2"),
+      ElementsAre("amd-rdna2 skipped", "intel-gen9 pass", "intel-gen9,sub-group-16 pass",
+                  "intel-gen9,sub-group-32 pass"));
+}
+
 TEST_F(SanitizerRuns, InjectedFaultsAreReportedAtTheirLines) {
   EXPECT_THAT(blamed("M=64,N=64,K=32", "missing-barrier"),
               testing::IsSupersetOf({"data-race: a_values[i] = a_tile[k * A_TILE_PITCH + m];",
