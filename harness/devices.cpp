@@ -23,7 +23,7 @@ struct SoftwareDriver {
 };
 constexpr SoftwareDriver kSoftwareDrivers[] = {
     {"Portable Computing Language", kPocl, DeviceKind::kCpu},
-    {"Oclgrind", "oclgrind", DeviceKind::kEmulator, 2e4},
+    {"Oclgrind", "oclgrind", DeviceKind::kEmulator, 5e3},
     {"clport", kSanitizer, DeviceKind::kEmulator, 2e6},
     {"rusticl", "rusticl", DeviceKind::kCpu},
     {"Intel", "intel-cpu", DeviceKind::kCpu}};

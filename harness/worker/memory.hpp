@@ -20,6 +20,13 @@ class DeviceMemory {
   DeviceMemory(const cl::Context& context, const cl::Device& device, cl::CommandQueue queue,
                const std::vector<Memory>& memories, Guarding guarding);
 
+  DeviceMemory(const DeviceMemory&) = delete;
+  DeviceMemory& operator=(const DeviceMemory&) = delete;
+  // NVIDIA's driver 580 can crash when overlapping sub-buffers are released oldest first.
+  ~DeviceMemory() {
+    while (!objects_.empty()) objects_.pop_back();
+  }
+
   const cl::Memory& object(std::size_t memory) const;
   const cl::Buffer& buffer(std::size_t memory) const { return objects_.at(memory).buffer; }
   const cl::Image2D& image(std::size_t memory) const { return objects_.at(memory).image; }
