@@ -3,4 +3,7 @@
 #include "model/document_file.hpp"
 #include "tests/report/samples.hpp"
 
-int main() { std::cout << clport::document_to_json(clport::test::long_run(50'000)); }
+int main(int argc, char** argv) {
+  std::cout << clport::document_to_json(
+      clport::test::long_run(argc > 1 ? std::stoul(argv[1]) : 50'000));
+}
