@@ -42,7 +42,7 @@ TEST_F(Native, ADeviceConfirmsAFindingInAnIncludedFileAndAMissingCompilerIsSkipp
 }
 
 TEST_F(Native, WhatNoRuleForesawIsObservedAndWhatBuildsIsContradicted) {
-  write("head.cl", "#line 70\n#define WIDE(x) x\n");
+  write("head.cl", "#line 70\n#pragma OPENCL EXTENSION cl_amd_media_ops2 : enable\n");
   write("k.cl", "\n__kernel void k(__global T *a) {\n  a[0] = amd_bfe(1u, 2u, 3u);\n}\n");
   EXPECT_EQ(bases("--join head.cl k.cl -D 'T=unsigned int' --target amd-gcn --device pocl"),
             Strings{"k.cl:3 error missing-builtin observed amd-gcn"});
