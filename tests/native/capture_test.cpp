@@ -116,17 +116,19 @@ TEST_F(Capture, ABadDumpIsRefusedAndLeavesTheOldFile) {
   EXPECT_EQ(read_file(path() / "t.toml"), "mine");
 }
 
-TEST_F(Capture, ProbesTeachAWrongParentToPredictPoclAsWellAsItsOwnTarget) {
-  const Target learned = captured("--device pocl --inherits mali-t860");
-  EXPECT_EQ(learned.rules.at("pointer-mismatch"), Stance::kWarning);
-  EXPECT_EQ(learned.rules.at("unsupported-extension"), Stance::kWarning);
+TEST_F(Capture, ACaptureOfPoclPredictsItAsWellAsItsOwnTargetAndProbesCorrectAWrongParent) {
   const auto wrong = [&](const char* target) {
     return std::stoi(clport(fmt::format("targets calibrate --target {} --device pocl --format json"
                                         " | jq '.targets[0] | .misses + .false_alarms | length'",
                                         target))
                          .out);
   };
+  captured("--device pocl");
   EXPECT_LE(wrong("t.toml"), wrong("pocl"));
+  const Target learned = captured("--device pocl --inherits mali-t860");
+  EXPECT_EQ(learned.rules.at("pointer-mismatch"), Stance::kWarning);
+  EXPECT_EQ(learned.rules.at("unsupported-extension"), Stance::kWarning);
+  EXPECT_EQ(learned.rules.at("undefined-function/unused"), Stance::kError);
 }
 
 }  // namespace
