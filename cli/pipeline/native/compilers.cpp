@@ -107,10 +107,11 @@ class CompilerSearch {
       const std::string version = version_of(offline, target);
       const bool says_own_name =
           mentions(lower_case(version), lower_case(split(file, "-").front()));
-      Compiler compiler{.target = target,
-                        .name = says_own_name ? version : std::string(trim(file + " " + version)),
-                        .fingerprint = fingerprint_of(offline, target),
-                        .offline = offline};
+      Compiler compiler{
+          .target = target,
+          .name = says_own_name ? version : std::string(trim(join({file, version}, " "))),
+          .fingerprint = fingerprint_of(offline, target),
+          .offline = offline};
       compiler.fingerprint.push_back(version);
       if (take_if_it_works(std::move(compiler))) return;
     }
