@@ -21,8 +21,12 @@ TEST_F(Exec, APointerUnionFailsWithMalisCodeAndLog) {
 }
 
 TEST_F(Exec, WideningSizeTFailsWhereItHas64Bits) {
-  EXPECT_THAT(exec("mali-t604", "layer_host size-t-widening broken").rules(),
-              ElementsAre("scalar-vector-widening"));
+  const Executed broken = exec("mali-t604", "layer_host size-t-widening broken");
+  EXPECT_THAT(broken.rules(), ElementsAre("scalar-vector-widening"));
+  write("log", broken.out);
+  const std::string explained = clport("explain log").out;
+  EXPECT_THAT(explained, HasSubstr("mali-t604"));
+  EXPECT_THAT(explained, Not(HasSubstr("does not know")));
   EXPECT_EQ(exec("mali-t604 --fail-on warning", "layer_host size-t-widening fixed").status, 0);
 }
 

@@ -151,23 +151,9 @@ class Watch {
 
 }  // namespace
 
-Supervisor::Supervisor() {
-  std::string name =
-      std::filesystem::absolute(std::filesystem::temp_directory_path()) / "clport-exec-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr)
-    throw Error("cannot create {}: {}", name, std::strerror(errno));
-  folder_ = name;
-  listener_ = layer::listen_for_session(folder_);
-}
-
-Supervisor::~Supervisor() {
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
-}
-
 int Supervisor::run(const Strings& command, Environment environment, Streams streams,
                     const RequestHandler& handler) const {
-  environment[layer::kSessionVariable] = folder_;
+  environment[layer::kSessionVariable] = folder();
   return Watch(command, environment, streams).serve(listener_.get(), handler);
 }
 

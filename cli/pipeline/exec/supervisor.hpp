@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "cli/pipeline/native/run_program.hpp"
 #include "harness/layer/messages.hpp"
 #include "harness/layer/rendezvous.hpp"
 
@@ -15,13 +16,10 @@ using RequestHandler = std::function<layer::Answer(layer::Request)>;
 // Runs programs, and answers the layer in each process that they start, on this thread.
 class Supervisor {
  public:
-  Supervisor();
-  Supervisor(const Supervisor&) = delete;
-  Supervisor& operator=(const Supervisor&) = delete;
-  ~Supervisor();
+  Supervisor() : listener_(layer::listen_for_session(folder())) {}
 
   // Private and temporary.
-  const std::filesystem::path& folder() const { return folder_; }
+  const std::filesystem::path& folder() const { return folder_.path(); }
 
   enum class Streams { kInherited, kNone };
 
@@ -30,7 +28,7 @@ class Supervisor {
           const RequestHandler& handler) const;
 
  private:
-  std::filesystem::path folder_;
+  TemporaryFolder folder_;
   Descriptor listener_;
 };
 
