@@ -8,7 +8,7 @@ clport_library(checker_unit
 clport_embed(clport_checker_unit language_files language/*)
 
 clport_library(checker
-  SOURCES checker.cpp dialect.cpp findings.cpp front_end.cpp interface.cpp recorders.cpp server.cpp
+  SOURCES check_cache.cpp checker.cpp dialect.cpp findings.cpp file_uses.cpp front_end.cpp interface.cpp recorders.cpp server.cpp
     pointer_uses.cpp traits.cpp
   PUBLIC clport_messages clport_vendors
   PRIVATE clport_rules)

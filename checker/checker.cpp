@@ -90,7 +90,7 @@ void conclude(CheckResponse& response, const Strings& target_names) {
 
 std::string llvm_version() { return LLVM_VERSION_STRING; }
 
-CheckResponse check_program(const CheckRequest& request, const Abandon& abandon) {
+CheckResponse check_program(const CheckRequest& request, const Abandon& abandon, FileUses* files) {
   std::vector<Target> targets;
   for (const auto& origin : request.targets)
     check_rule_names(targets.emplace_back(find_target(origin)));
@@ -104,10 +104,14 @@ CheckResponse check_program(const CheckRequest& request, const Abandon& abandon)
   FrontEnd front_end(source, options, diagnostics_of_rules(), abandon);
 
   CheckResponse response;
-  Vocabulary vocabulary;
+  Vocabulary vocabulary = Vocabulary::with_unfelt_extensions();
   std::vector<const Target*> waiting;
   waiting.reserve(targets.size());
   for (const Target& target : targets) waiting.push_back(&target);
+  // What the first parse finds out about these two then leaves its own dialect as it was.
+  std::ranges::stable_partition(waiting, [](const Target* target) {
+    return target->capabilities.has("cl_khr_fp16") && target->capabilities.has("cl_khr_fp64");
+  });
   // Each parse either serves its first target or teaches the vocabulary a name, so this ends.
   while (!waiting.empty()) {
     const Dialect dialect(*waiting.front(), options, vocabulary);
@@ -121,8 +125,14 @@ CheckResponse check_program(const CheckRequest& request, const Abandon& abandon)
       if (!served.empty()) apply_rules(Unit(parse, served, targets), request, response);
     });
   }
-  conclude(response, names_of(targets));
+  const Strings names = names_of(targets);
+  const auto place_of = [&](const std::string& name) { return std::ranges::find(names, name); };
+  for (ProgramView& view : response.views) std::ranges::sort(view.targets, {}, place_of);
+  std::ranges::sort(response.views, {},
+                    [&](const ProgramView& view) { return place_of(view.targets.front()); });
+  conclude(response, names);
   response.source_hash = front_end.source_hash();
+  if (files != nullptr) *files = front_end.files();
   return response;
 }
 

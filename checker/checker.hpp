@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "checker/file_uses.hpp"
 #include "model/check_messages.hpp"
 
 namespace clport {
@@ -14,6 +15,7 @@ using Abandon = std::function<void(const std::string& problem)>;
 
 // Parses the program as each target would, and applies every rule. Input can make clang crash or
 // run out of memory, so only the check server's children call this.
-CheckResponse check_program(const CheckRequest& request, const Abandon& abandon);
+CheckResponse check_program(const CheckRequest& request, const Abandon& abandon,
+                            FileUses* files = nullptr);
 
 }  // namespace clport

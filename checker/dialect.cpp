@@ -48,6 +48,25 @@ bool always_matters(std::string_view name, LanguageVersion version) {
          (version >= 200 && name == "cl_khr_3d_image_writes");
 }
 
+// Too many do no harm. nan() and clang's own functions can give a half or a double without naming
+// one, and printf widens its floats.
+std::vector<std::string_view> extensions_felt_by(std::string_view name) {
+  const std::string lower = lower_case(name);
+  const auto has = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](std::string_view part) { return mentions(lower, part); });
+  };
+  const bool is_clangs = name.starts_with("__builtin_") && !has({"astype", "inff", "huge_valf"});
+  std::vector<std::string_view> felt;
+  if (is_clangs || name == "nan" || has({"half", "fp16", "_float16", "imageh"}) ||
+      (name.starts_with("M_") && name.ends_with("_H"))) {
+    felt.push_back(kHalves);
+  }
+  if (is_clangs || name == "nan" || has({"double", "fp64", "dbl_", "printf"}))
+    felt.push_back(kDoubles);
+  if (has({"mip"})) felt.push_back(kMipmaps);
+  return felt;
+}
+
 Strings macros_of(const Target& target) {
   Strings macros = target.defined_macros;
   const Strings words = split(target.identity.version, " ");
@@ -110,7 +129,18 @@ Strings predefined_macros(const Target& target, const BuildOptions& options) {
   return macros;
 }
 
+Vocabulary Vocabulary::with_unfelt_extensions() {
+  Vocabulary vocabulary;
+  vocabulary.unfelt_.insert({std::string(kHalves), std::string(kDoubles), std::string(kMipmaps)});
+  return vocabulary;
+}
+
+void Vocabulary::feel(std::string_view extension) { unfelt_.erase(std::string(extension)); }
+
 void Vocabulary::add(std::string_view name) {
+  // A family may have put the name there before the program itself used it.
+  if (!unfelt_.empty())
+    std::ranges::for_each(extensions_felt_by(name), [&](auto extension) { feel(extension); });
   if (names_.contains(name)) return;
   names_.emplace(name);
   if (name.starts_with('_') || std::isupper(static_cast<unsigned char>(name.front())) != 0) {
@@ -138,6 +168,11 @@ Dialect::Dialect(const Target& target, const BuildOptions& options, const Vocabu
   }
   if (is_reduced_2_0(target, options))
     extensions.emplace("__opencl_c_program_scope_global_variables");
+  if (vocabulary.is_unfelt(kHalves)) extensions.emplace(kHalves);
+  if (vocabulary.is_unfelt(kDoubles)) extensions.emplace(kDoubles);
+  if (vocabulary.is_unfelt(kDoubles) && version >= 300) extensions.emplace("__opencl_c_fp64");
+  if (vocabulary.is_unfelt(kMipmaps))
+    std::erase_if(extensions, [](const auto& name) { return name.starts_with(kMipmaps); });
   const auto offered = [&](const std::string& macro) { return extensions.contains(macro); };
   for (const OptionalFamily* family : vocabulary.families()) {
     if (!family->prelude.empty() && std::ranges::any_of(family->macros, offered)) {

@@ -10,10 +10,21 @@
 
 namespace clport {
 
+inline constexpr std::string_view kHalves = "cl_khr_fp16";
+inline constexpr std::string_view kDoubles = "cl_khr_fp64";
+inline constexpr std::string_view kMipmaps = "cl_khr_mipmap_image";
+
 // The names that the parses of one program have met so far, in code or in directives.
 class Vocabulary {
  public:
+  // Some extensions only add types and overloads. Until a parse has felt one, all targets are
+  // parsed alike: with halves and doubles, and without mipmaps. That is exact, because an overload
+  // that neither won nor tied changes nothing by going, and one of another arity nothing by coming.
+  static Vocabulary with_unfelt_extensions();
+
   void add(std::string_view name);
+  void feel(std::string_view extension);
+  bool is_unfelt(std::string_view extension) const { return unfelt_.contains(extension); }
 
   // Whether the program could tell if the macro is defined, directly or through a built-in.
   bool depends_on(std::string_view macro) const;
@@ -25,6 +36,7 @@ class Vocabulary {
   std::set<std::string, std::less<>> names_;
   std::set<const OptionalFamily*> families_;
   Strings macro_like_;
+  std::set<std::string, std::less<>> unfelt_;
 };
 
 // Defined only while clport checks a program.

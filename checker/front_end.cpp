@@ -23,23 +23,30 @@ constexpr const char* kPreludePath = "/clport/prelude.h";
 // Refuses to include what is not a plain file of bounded size: reading a pipe would never end.
 class IncludedFiles : public llvm::vfs::ProxyFileSystem {
  public:
-  explicit IncludedFiles(std::set<std::string>& hashes)
-      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), hashes_(hashes) {}
+  explicit IncludedFiles(FileUses& uses)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), uses_(uses) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+    note(path.str());
+    return ProxyFileSystem::status(path);
+  }
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
       const llvm::Twine& path) override {
     if (const auto found = status(path); found && !found->isDirectory()) {
       if (!found->isRegularFile()) return std::make_error_code(std::errc::not_supported);
       if (found->getSize() > kLargestSource) return std::make_error_code(std::errc::file_too_large);
-      if (const auto text = getUnderlyingFS().getBufferForFile(path)) {
-        hashes_.insert(hash_text((*text)->getBuffer()));
-      }
+      uses_.included_hashes.insert(uses_.fingerprints.at(path.str()));
     }
     return ProxyFileSystem::openFileForRead(path);
   }
 
  private:
-  std::set<std::string>& hashes_;
+  void note(const std::string& path) {
+    if (!uses_.fingerprints.contains(path)) uses_.fingerprints[path] = fingerprint_of(path);
+  }
+
+  FileUses& uses_;
 };
 
 Strings arguments_for(const Dialect& dialect, const BuildOptions& options,
@@ -100,7 +107,7 @@ void configure(clang::CompilerInstance& compiler, const Strings& arguments,
 
 void prepare_to_parse(clang::CompilerInstance& compiler, const Dialect& dialect,
                       const BuildOptions& options, const JoinedSource& source,
-                      const Strings& more_arguments, std::set<std::string>& included_hashes) {
+                      const Strings& more_arguments, FileUses& files) {
   Strings arguments = arguments_for(dialect, options, source);
   arguments.insert(arguments.end(), more_arguments.begin(), more_arguments.end());
   configure(compiler, arguments, dialect);
@@ -108,7 +115,7 @@ void prepare_to_parse(clang::CompilerInstance& compiler, const Dialect& dialect,
   compiler.getPreprocessorOpts().addRemappedFile(
       kPreludePath, llvm::MemoryBuffer::getMemBufferCopy(prelude_for(dialect)).release());
   compiler.createSourceManager(
-      *compiler.createFileManager(llvm::makeIntrusiveRefCnt<IncludedFiles>(included_hashes)));
+      *compiler.createFileManager(llvm::makeIntrusiveRefCnt<IncludedFiles>(files)));
   clang::SourceManager& sources = compiler.getSourceManager();
   sources.setMainFileID(sources.createFileID(
       llvm::MemoryBuffer::getMemBuffer(source.text(), source.parts().front().file)));
@@ -124,7 +131,7 @@ void FrontEnd::parse(const Dialect& dialect, Vocabulary& vocabulary,
   Recorder recorder(abandon_, options_.warnings_are_errors());
   clang::CompilerInstance compiler;
   compiler.createDiagnostics(&recorder, false);
-  prepare_to_parse(compiler, dialect, options_, source_, {}, included_hashes_);
+  prepare_to_parse(compiler, dialect, options_, source_, {}, files_);
   for (const unsigned id : wanted_) recorder.ask_for(id, compiler.getDiagnostics());
   clang::Preprocessor& preprocessor = compiler.getPreprocessor();
   recorder.listen_to(preprocessor);
@@ -134,6 +141,7 @@ void FrontEnd::parse(const Dialect& dialect, Vocabulary& vocabulary,
   clang::ParseAST(sema);
 
   for (const clang::IdentifierInfo* name : recorder.names()) vocabulary.add(name->getName());
+  for (const std::string_view extension : recorder.felt_extensions()) vocabulary.feel(extension);
   const auto builtins_named = [&](std::string_view name) {
     clang::LookupResult found(sema, preprocessor.getIdentifierInfo(name), {},
                               clang::Sema::LookupOrdinaryName);
@@ -154,7 +162,7 @@ void FrontEnd::parse(const Dialect& dialect, Vocabulary& vocabulary,
 
 std::string FrontEnd::source_hash() const {
   std::string all = hash_text(source_.text());
-  for (const auto& hash : included_hashes_) all += hash;
+  for (const auto& hash : files_.included_hashes) all += hash;
   return hash_text(all);
 }
 

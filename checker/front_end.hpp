@@ -5,6 +5,7 @@
 
 #include "checker/checker.hpp"
 #include "checker/dialect.hpp"
+#include "checker/file_uses.hpp"
 #include "checker/joined_source.hpp"
 #include "checker/unit.hpp"
 
@@ -15,10 +16,10 @@ class CompilerInstance;
 namespace clport {
 
 // Gives a compiler that has its diagnostics all else that it needs but a consumer and a Sema.
-// `included_hashes` gets the hash of each file that the parse includes.
+
 void prepare_to_parse(clang::CompilerInstance& compiler, const Dialect& dialect,
                       const BuildOptions& options, const JoinedSource& source,
-                      const Strings& more_arguments, std::set<std::string>& included_hashes);
+                      const Strings& more_arguments, FileUses& files);
 
 // Runs clang on one program, once per dialect.
 class FrontEnd {
@@ -34,13 +35,14 @@ class FrontEnd {
 
   // Of the text and every file that some parse included.
   std::string source_hash() const;
+  const FileUses& files() const { return files_; }
 
  private:
   const JoinedSource& source_;
   const BuildOptions& options_;
   std::vector<unsigned> wanted_;
   const Abandon& abandon_;
-  std::set<std::string> included_hashes_;
+  FileUses files_;
 };
 
 }  // namespace clport

@@ -1,7 +1,10 @@
 #include "checker/recorders.hpp"
 
 #include <clang/AST/Decl.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Lex/Preprocessor.h>
+
+#include "checker/dialect.hpp"
 
 namespace clport {
 namespace {
@@ -108,7 +111,17 @@ class Recorder::Directives : public clang::PPCallbacks {
     recorder_.spend(1);
     if (token.isAnnotation() || token.is(clang::tok::raw_identifier)) return;
     if (const auto* name = token.getIdentifierInfo()) recorder_.names_.insert(name);
+    if (token.is(clang::tok::numeric_constant))
+      note_number(lower_case(preprocessor_.getSpelling(token)));
     if (token.is(clang::tok::kw___kernel)) record_.saw_kernel_keyword = true;
+  }
+
+  void note_number(std::string_view text) {
+    const bool is_floating =
+        text.find_first_of(text.starts_with("0x") ? ".p" : ".e") != std::string_view::npos;
+    if (!is_floating || text.ends_with('f')) return;
+    recorder_.felt_.insert(kDoubles);
+    if (text.ends_with('h') || text.ends_with("f16")) recorder_.felt_.insert(kHalves);
   }
 
   void tested(const clang::Token& name) {
@@ -156,6 +169,8 @@ void Recorder::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   const bool is_wanted = keep_warnings_ || asked != asked_for_.end();
   if (!is_error && (level != clang::DiagnosticsEngine::Warning || !is_wanted)) return;
   spend(is_error ? kTokensPerError : 1);
+  if (info.getID() == clang::diag::err_ovl_ambiguous_call) felt_.insert({kHalves, kDoubles});
+  if (info.getID() == clang::diag::err_ovl_no_viable_function_in_call) felt_.insert(kMipmaps);
 
   llvm::SmallString<200> message;
   info.FormatDiagnostic(message);

@@ -3,6 +3,8 @@
 #include <clang/Basic/Diagnostic.h>
 #include <llvm/ADT/DenseSet.h>
 
+#include <set>
+
 #include "checker/checker.hpp"
 #include "checker/record.hpp"
 
@@ -29,6 +31,8 @@ class Recorder : public clang::DiagnosticConsumer {
   Record& record() { return record_; }
   // Every identifier, keyword and macro name of the user's text.
   const llvm::DenseSet<const clang::IdentifierInfo*>& names() const { return names_; }
+  // Those that its literals and errors show it to depend on; see Vocabulary.
+  const std::set<std::string_view>& felt_extensions() const { return felt_; }
 
  private:
   class Directives;
@@ -39,6 +43,7 @@ class Recorder : public clang::DiagnosticConsumer {
   Record record_;
   llvm::DenseMap<unsigned, bool> asked_for_;  // To whether it is shown by default.
   llvm::DenseSet<const clang::IdentifierInfo*> names_;
+  std::set<std::string_view> felt_;
   std::uint64_t tokens_ = 0;
 };
 

@@ -7,6 +7,7 @@
 
 #include <csignal>
 
+#include "checker/check_cache.hpp"
 #include "checker/checker.hpp"
 #include "support/process.hpp"
 #include "vendors/catalogue.hpp"
@@ -18,11 +19,19 @@ namespace {
 constexpr unsigned kStackBytes = 512U << 20U;
 constexpr rlim_t kMemoryBytes = rlim_t{3} << 30U;
 
-[[noreturn]] void check_as_child(const CheckRequest& request, const Channel& parent) {
+// A sanitizer's shadow memory alone is over that limit.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool kIsSanitized = true;
+#else
+constexpr bool kIsSanitized = false;
+#endif
+
+[[noreturn]] void check_as_child(const CheckRequest& request, const CheckCache& cache,
+                                 const Channel& parent) {
   die_with_parent();
   const rlimit memory{kMemoryBytes, kMemoryBytes};
   const rlimit no_core_files{};
-  setrlimit(RLIMIT_DATA, &memory);
+  if (!kIsSanitized) setrlimit(RLIMIT_DATA, &memory);
   setrlimit(RLIMIT_CORE, &no_core_files);
   const auto answer = [&](const CheckResponse& response) {
     parent.send(encode(response));
@@ -30,7 +39,11 @@ constexpr rlim_t kMemoryBytes = rlim_t{3} << 30U;
   };
   llvm::thread(std::optional(kStackBytes), [&] {
     try {
-      answer(check_program(request, [&](const std::string& problem) { answer({problem}); }));
+      FileUses files;
+      const CheckResponse response = check_program(
+          request, [&](const std::string& problem) { answer({problem}); }, &files);
+      cache.store(request, files, encode(response));
+      answer(response);
     } catch (const std::exception& error) {
       answer({error.what()});
     }
@@ -38,11 +51,11 @@ constexpr rlim_t kMemoryBytes = rlim_t{3} << 30U;
   _exit(1);
 }
 
-Bytes answer_from_child(const CheckRequest& request) {
+Bytes answer_from_child(const CheckRequest& request, const CheckCache& cache) {
   PipeEnds pipe;
   const pid_t child = fork();
   if (child < 0) return encode(CheckResponse{"cannot start a process to check it"});
-  if (child == 0) check_as_child(request, {-1, pipe.write_end.get()});
+  if (child == 0) check_as_child(request, cache, {-1, pipe.write_end.get()});
   pipe.write_end = Descriptor();
   const auto reap = [&] {
     int status = 0;
@@ -64,14 +77,24 @@ Bytes answer_from_child(const CheckRequest& request) {
   }
 }
 
+Bytes answer_to(const CheckRequest& request, const CheckCache& cache) {
+  try {
+    if (auto known = cache.find(request)) return std::move(*known);
+  } catch (const Error& error) {
+    return encode(CheckResponse{error.what()});
+  }
+  return answer_from_child(request, cache);
+}
+
 }  // namespace
 
 void serve_checks() {
   die_with_parent();
   built_in_targets();  // Loaded once, for every child to inherit.
+  const CheckCache cache;
   const Channel client = Channel::over_standard_streams();
   try {
-    for (;;) client.send(answer_from_child(decode_check_request(client.receive())));
+    for (;;) client.send(answer_to(decode_check_request(client.receive()), cache));
   } catch (const ChannelClosed&) {
     return;
   }

@@ -16,15 +16,16 @@ Strings values_of(const CLI::Option& option) {
   if (mentions(option.get_type_name(), "|")) return split(option.get_type_name(), "|");
   if (name == "selection") return suite_names();
   if (name == "operation") return operation_names();
-  if (name == "rule" || name == "ignore") return rule_names();
-  if (name == "device") return {"pocl", "gpu", "all"};
+  if (name == "subject" || name == "ignore") return rule_names();
+  if (name == "device") return {"pocl", "sanitizer", "oclgrind", "rusticl", "gpu", "all"};
   Strings words;
   if (name == "inject") {
     for (const Fault& fault : known_faults()) words.push_back(fault.name);
-  } else if (name == "target") {
-    if (option.nonpositional()) words = {"all", "common"};
+  } else if (name == "target" || name == "as") {
+    const bool takes_several = option.nonpositional() && name == "target";
+    if (takes_several) words = {"all", "common"};
     for (const Target& target : built_in_targets()) {
-      unite(words, {target.name, option.nonpositional() ? target.vendor : target.name});
+      unite(words, {target.name, takes_several ? target.vendor : target.name});
     }
   }
   return words;

@@ -8,6 +8,11 @@ function(_clport_configure target)
     -ffp-contract=off
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
     $<$<BOOL:${CLPORT_WARNINGS_AS_ERRORS}>:-Werror>)
+  if(CLPORT_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=${CLPORT_SANITIZE} -fno-sanitize=vptr
+      -fno-sanitize-recover=all -g1 -D_GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PRIVATE -fsanitize=${CLPORT_SANITIZE} -fno-sanitize=vptr)
+  endif()
   # Headers cost more than our code, to the compiler and to clang-tidy alike.
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()

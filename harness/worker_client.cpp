@@ -60,6 +60,10 @@ Executed WorkerClient::exchange(const Job& job, double seconds) {
 }
 
 Executed WorkerClient::attempt(const Job& job, double seconds) {
+  // NVIDIA's driver 580 applies -Werror to the later programs of its process too.
+  const bool is_strict = std::ranges::any_of(
+      job.workload.programs, [](const Program& one) { return mentions(one.options, "-Werror"); });
+  if (std::exchange(was_strict_, is_strict) && !is_strict) restart();
   Executed executed;
   try {
     executed = exchange(job, seconds);

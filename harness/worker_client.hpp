@@ -51,6 +51,7 @@ class WorkerClient {
 
   const Device& device_;
   std::unique_ptr<Process> process_;
+  bool was_strict_ = false;
 };
 
 }  // namespace clport

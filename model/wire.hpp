@@ -2,6 +2,7 @@
 
 #include "model/data.hpp"
 #include "model/json.hpp"
+#include "support/error.hpp"
 
 // Messages between processes are CBOR, whose strings may hold any bytes.
 namespace clport {
@@ -15,7 +16,11 @@ Bytes to_frame(const Message& message) {
 
 template <typename Message>
 Message from_frame(std::string_view frame) {
-  return nlohmann::json::from_cbor(frame).get<Message>();
+  try {
+    return nlohmann::json::from_cbor(frame).get<Message>();
+  } catch (const std::exception& error) {
+    throw Error("a message from another process is damaged: {}", error.what());
+  }
 }
 
 }  // namespace clport

@@ -61,6 +61,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelUsage, name, work_group_size, local_mem
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Execution, failure, reason, log, kernel_ms, reports,
                                    sub_group_size_matters, usage)
 
+// The part of a Greeting that every version has.
+struct Handshake {
+  int protocol = 0;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Handshake, protocol)
+
 Bytes encode(const Job& job) { return to_frame(job); }
 Bytes encode(const Greeting& greeting) { return to_frame(greeting); }
 Bytes encode(const Execution& execution) { return to_frame(execution); }
@@ -69,12 +75,11 @@ Job decode_job(std::string_view frame) { return from_frame<Job>(frame); }
 Execution decode_execution(std::string_view frame) { return from_frame<Execution>(frame); }
 
 Greeting decode_greeting(std::string_view frame) {
-  const auto greeting = nlohmann::json::from_cbor(frame);
-  if (const int protocol = greeting.at("protocol"); protocol != kWorkerProtocol) {
+  if (const int protocol = from_frame<Handshake>(frame).protocol; protocol != kWorkerProtocol) {
     throw Error("clport-worker speaks protocol {}, not {}; install one of this version", protocol,
                 kWorkerProtocol);
   }
-  return greeting.get<Greeting>();
+  return from_frame<Greeting>(frame);
 }
 
 }  // namespace clport

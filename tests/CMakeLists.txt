@@ -10,10 +10,10 @@ function(clport_tests name)
   target_compile_options(${name}_tests PRIVATE -O0)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name}_tests)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900
+    ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
-foreach(folder model cases vendors layer generator checker harness sanitizer report cli native packaging
-    bench)
+foreach(folder model cases vendors layer generator checker harness sanitizer report cli native packaging docs hardening bench)
   add_subdirectory(${folder})
 endforeach()

@@ -1,6 +1,7 @@
 #include "cli/pipeline/trials.hpp"
 
 #include "cli/pipeline/fitness.hpp"
+#include "cli/pipeline/native/flat_program.hpp"
 #include "harness/diff.hpp"
 #include "vendors/device_rules.hpp"
 
@@ -151,6 +152,14 @@ class CaseTrial {
 
   Attempt execute(std::size_t device, Job job) {
     Attempt attempt = blank(device, job.variant);
+    // Headers do not travel to another machine, and drivers disagree on folders with blanks.
+    const auto has_blanks = [](const Program& one) {
+      return mentions(one.options, "-I \"") || mentions(one.options, "-I\"");
+    };
+    if (bench_.devices[device].is_remote ||
+        std::ranges::any_of(job.workload.programs, has_blanks)) {
+      for (Program& program : job.workload.programs) program = with_headers_inside(program);
+    }
     Executed executed = workers_[device].run(job, seconds_on(bench_.devices[device]));
     Execution& execution = executed.execution;
     Result& result = attempt.result;

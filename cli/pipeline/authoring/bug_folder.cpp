@@ -1,5 +1,6 @@
 #include "cli/pipeline/authoring/bug_folder.hpp"
 
+#include "cli/pipeline/native/flat_program.hpp"
 #include "cli/pipeline/signatures.hpp"
 #include "harness/reproducer/c_program.hpp"
 #include "model/case_file.hpp"
@@ -40,6 +41,7 @@ std::string write_bug_folder(const Reduction& reduction, const RunOptions& optio
   // The case stands alone: it has any stress change, and expects what the other runs gave.
   Case subject = checked.subject;
   subject.workload = attempt.job.workload;
+  for (Program& program : subject.workload.programs) program = with_headers_inside(program);
   if (!attempt.expected_by_others.empty()) {
     subject.expectations = attempt.expected_by_others;
     subject.observations.clear();
@@ -73,7 +75,7 @@ std::string write_bug_folder(const Reduction& reduction, const RunOptions& optio
   const auto indented = [](const std::string& text) {
     return "    " + replace_all(text, "\n", "\n    ");
   };
-  const std::string readme = fmt::format(
+  std::string readme = fmt::format(
       "{}\n\n{}\n\n{}\n\nreproduce.c holds the kernel{}, and needs only OpenCL:\n\n{}\n\n"
       "case.toml is the same case for `clport run`, and device.txt describes the driver.\n",
       summary, indented(result.reason), origin, program.data_files.empty() ? " and its data" : "",

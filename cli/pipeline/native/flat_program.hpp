@@ -44,4 +44,7 @@ class FlatProgram {
   std::vector<Origin> origins_;
 };
 
+// The program with its headers in place, and without its -I folders unless a macro names a header.
+Program with_headers_inside(const Program& program);
+
 }  // namespace clport

@@ -136,7 +136,7 @@ Translation translate(const Program& program, const BuildOptions& options, const
   const JoinedSource source({{program.name, program.source}});
   llvm::raw_string_ostream stream(translation.log);
   clang::TextDiagnosticPrinter printer(stream, new clang::DiagnosticOptions);
-  std::set<std::string> included;
+  FileUses included;
   clang::CompilerInstance compiler;
   compiler.createDiagnostics(&printer, false);
   prepare_to_parse(compiler, dialect, options, source, split(kCodeGeneration, " "), included);

@@ -1,0 +1,2 @@
+clport_tests(docs SOURCES commands_test.cpp)
+add_dependencies(docs_tests clport)

@@ -1,0 +1,96 @@
+#include "tests/hardening/parsers.hpp"
+
+#include "checker/build_options.hpp"
+#include "cli/pipeline/calibration/clinfo.hpp"
+#include "cli/pipeline/native/pasted_log.hpp"
+#include "cli/pipeline/raw_strings.hpp"
+#include "generator/generator.hpp"
+#include "harness/judge.hpp"
+#include "model/case_file.hpp"
+#include "model/cases/npy.hpp"
+#include "model/cases/piglit.hpp"
+#include "model/cases/source_file.hpp"
+#include "model/document_file.hpp"
+#include "model/worker_messages.hpp"
+#include "report/formats.hpp"
+#include "report/text.hpp"
+#include "vendors/launch_check.hpp"
+#include "vendors/logs/error_codes.hpp"
+#include "vendors/logs/likely_targets.hpp"
+
+namespace clport::test {
+namespace {
+
+// Whatever a reader accepts must also be safe for the stages after it.
+void use(const Case& subject) {
+  constexpr std::uint64_t kLargestJudged = 1 << 14;
+  launch_findings(subject.workload, Interfaces(subject.workload.programs.size()));
+  for (const Memory& memory : subject.workload.memories) {
+    if (memory.contents.size > kLargestJudged) return;
+    memory.initial_bytes();
+  }
+  std::vector<Bytes> outputs;
+  for (const Read& read : subject.workload.reads()) outputs.emplace_back(read.range.size, '\1');
+  Result result;
+  Judge(subject).judge(outputs, result);
+}
+
+void read_case(std::string_view bytes) { use(parse_case(bytes, CLPORT_CORPUS "/case.toml")); }
+
+void read_piglit(std::string_view bytes) {
+  for (const Case& subject :
+       parse_piglit(bytes, bytes.starts_with('[') ? "t.program_test" : "t.cl"))
+    use(subject);
+}
+
+void read_log(std::string_view bytes) {
+  const PastedLog log(bytes);
+  likely_targets(log.lines, messages_in(log.lines));
+  for (const auto& line : log.lines) error_codes_in(line);
+}
+
+void read_options(std::string_view bytes) {
+  BuildOptions(std::string(bytes), {}).version();
+  with_include_folders(std::string(bytes), [](const auto& folder) { return "in" / folder; });
+}
+
+void read_id(std::string_view bytes) {
+  const std::string id = canonical_case_id(bytes);
+  if (canonical_case_id(id) != id) throw std::logic_error("an id has no one canonical form: " + id);
+  generate_case(id);
+}
+
+void read_frame(std::string_view bytes) {
+  if (bytes.empty()) return;
+  const std::string_view frame = bytes.substr(1);
+  if (bytes[0] == 'J') decode_job(frame);
+  if (bytes[0] == 'G') decode_greeting(frame);
+  if (bytes[0] == 'E') decode_execution(frame);
+}
+
+void read_results(std::string_view bytes) {
+  const Document document = document_from_json(bytes, "results.json");
+  merged_text(document, {});
+  junit_report(document);
+  sarif_report(document, {});
+  markdown_report(document);
+  html_report(document);
+}
+
+constexpr Parser kParsers[] = {
+    {"build-log", read_log},
+    {"build-options", read_options},
+    {"case-file", read_case},
+    {"case-id", read_id},
+    {"clinfo", [](std::string_view bytes) { devices_in_dump(bytes, "clinfo.txt"); }},
+    {"npy", [](std::string_view bytes) { parse_npy_header(bytes); }},
+    {"piglit", read_piglit},
+    {"raw-strings", [](std::string_view bytes) { programs_in_raw_strings(bytes); }},
+    {"results", read_results},
+    {"worker-frame", read_frame}};
+
+}  // namespace
+
+std::span<const Parser> parsers() { return kParsers; }
+
+}  // namespace clport::test
