@@ -31,7 +31,7 @@ std::optional<Bytes> CheckCache::find(const CheckRequest& request) const {
   if (!entry) return std::nullopt;
   std::string_view rest = *entry;
   const auto take = [&] {
-    const std::string word(rest.substr(0, rest.find('\0')));
+    std::string word(rest.substr(0, rest.find('\0')));
     rest.remove_prefix(std::min(rest.size(), word.size() + 1));
     return word;
   };
@@ -45,7 +45,7 @@ void CheckCache::store(const CheckRequest& request, const FileUses& files,
                        std::string_view response) const {
   std::string entry;
   for (const auto& [path, fingerprint] : files.fingerprints) {
-    if (!path.empty()) entry += path + '\0' + fingerprint + '\0';
+    if (!path.empty()) entry.append(path).append(1, '\0').append(fingerprint).append(1, '\0');
   }
   cache_.store(key_of(request), (entry + '\0').append(response));
 }

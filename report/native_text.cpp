@@ -23,6 +23,7 @@ std::string compilers_text(const Document& document, const TextStyle& style) {
     }
   }
   std::vector<std::vector<Cell>> rows;
+  rows.reserve(tallies.size());
   for (const auto& [names, tally] : tallies) {
     rows.push_back({{names.first},
                     {fmt::format("built {} of {}", tally.passed, counted(tally.total(), "program")),

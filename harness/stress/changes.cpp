@@ -279,10 +279,11 @@ class ChangeList {
       std::string& source = changed.programs[index].source;
       source = with_insertions(source, {skips[index].begin(), skips[index].end()});
     }
+    if (can_be_asked) changed = workload_;
     add({"local-alignment",
          "each __local argument aligned only as its type requires",
          {.least_local_alignment = can_be_asked}},
-        can_be_asked ? workload_ : std::move(changed));
+        std::move(changed));
   }
 
   const StressSetting& setting_;

@@ -72,8 +72,8 @@ class CaseWriter {
       put("expected_from = \"{}\"", name_of(case_.expectations_are));
     }
     if (case_.expected_failure) put("must_fail = \"{}\"", name_of(*case_.expected_failure));
-    put_unless_zero("operations",
-                    static_cast<std::uint64_t>(std::min<double>(case_.operations, kLargestSize)));
+    put_unless_zero("operations", static_cast<std::uint64_t>(std::min(
+                                      case_.operations, static_cast<double>(kLargestSize))));
     Strings queues;
     for (const Queue& queue : workload_.queues)
       queues.push_back(toml_quoted(kQueueOrderNames.at(queue.out_of_order ? 1 : 0)));
@@ -196,6 +196,7 @@ class CaseWriter {
     std::visit([&](const auto& action) { put_action(action); }, command.action);
     if (is_step && command.queue != 0) put("queue = {}", command.queue + 1);
     std::vector<std::size_t> after;
+    after.reserve(command.wait_for.size());
     for (const std::size_t earlier : command.wait_for) after.push_back(step_numbers_.at(earlier));
     if (!after.empty()) put("after = {}", after);
     if (!std::holds_alternative<Read>(command.action)) return;

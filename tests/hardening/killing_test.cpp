@@ -7,11 +7,7 @@ namespace {
 
 using Killing = Project;
 
-// CLPORT_KILLED_SUITE=standard makes these the long form.
-std::string suite() {
-  const char* chosen = std::getenv("CLPORT_KILLED_SUITE");
-  return chosen == nullptr ? "smoke" : chosen;
-}
+std::string suite() { return std::getenv("CLPORT_LONG_TESTS") == nullptr ? "smoke" : "standard"; }
 
 void expect_one_verdict_each(const Document& document) {
   std::multiset<std::string> judged;

@@ -117,6 +117,8 @@ TEST_F(Capture, ABadDumpIsRefusedAndLeavesTheOldFile) {
 }
 
 TEST_F(Capture, ACaptureOfPoclPredictsItAsWellAsItsOwnTargetAndProbesCorrectAWrongParent) {
+  if (std::getenv("CLPORT_LONG_TESTS") == nullptr)
+    GTEST_SKIP() << "pocl takes minutes over all the probes; set CLPORT_LONG_TESTS";
   const auto wrong = [&](const char* target) {
     return std::stoi(clport(fmt::format("targets calibrate --target {} --device pocl --format json"
                                         " | jq '.targets[0] | .misses + .false_alarms | length'",
