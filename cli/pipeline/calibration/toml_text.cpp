@@ -1,13 +1,11 @@
 #include "cli/pipeline/calibration/toml_text.hpp"
 
 #include "report/printable.hpp"
+#include "support/toml_text.hpp"
 
 namespace clport {
 
-std::string toml_string(std::string_view bytes) {
-  return fmt::format("\"{}\"",
-                     replace_all(replace_all(one_line(bytes), "\\", "\\\\"), "\"", "\\\""));
-}
+std::string toml_string(std::string_view bytes) { return toml_quoted(one_line(bytes)); }
 
 std::string toml_list(const Strings& items) {
   constexpr std::size_t kShortList = 76;

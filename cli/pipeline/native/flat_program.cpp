@@ -160,12 +160,13 @@ Finding FlatProgram::place_of(std::uint32_t line, std::uint32_t column) const {
 }
 
 Program with_headers_inside(const Program& program) {
-  if (BuildOptions(program.options, {}).include_folders.empty()) return program;
+  const BuildOptions parsed(program.options, {});
+  if (parsed.include_folders.empty()) return program;
   const FlatProgram flat(
       {.fragments = {{program.name, program.source}}, .options = program.options});
   if (!flat.is_self_contained()) return program;
   std::string options = flat.options();
-  for (const auto& folder : BuildOptions(program.options, {}).quoted_includes) {
+  for (const auto& folder : parsed.quoted_includes) {
     for (const char* form : {"-I \"{}\"", "-I\"{}\""})
       options = replace_all(options, fmt::format(fmt::runtime(form), folder), "");
   }
