@@ -35,6 +35,19 @@ void check_rule_names(const Target& target) {
   }
 }
 
+// Most dialects see the same kernels, which then travel once.
+const ProgramView& add_view(const Unit& unit, const CheckRequest& request,
+                            std::vector<ProgramView>& views) {
+  ProgramView seen{.kernels = interfaces_of(unit)};
+  if (request.with_traits) seen.traits = traits_of(unit);
+  const auto twin = std::ranges::find_if(views, [&](const ProgramView& known) {
+    return known.kernels == seen.kernels && known.traits == seen.traits;
+  });
+  ProgramView& view = twin == views.end() ? views.emplace_back(std::move(seen)) : *twin;
+  for (const Target* target : unit.targets) view.targets.push_back(target->name);
+  return view;
+}
+
 void apply_rules(const Unit& unit, const CheckRequest& request, CheckResponse& response) {
   Reporter reporter(unit.record);
   for (const Rule* rule : all_rules()) {
@@ -43,10 +56,7 @@ void apply_rules(const Unit& unit, const CheckRequest& request, CheckResponse& r
   }
   std::ranges::move(findings_from(reporter.observations(), unit, request.driver_bugs),
                     std::back_inserter(response.findings));
-  ProgramView& view = response.views.emplace_back();
-  for (const Target* target : unit.targets) view.targets.push_back(target->name);
-  view.kernels = interfaces_of(unit);
-  if (request.with_traits) view.traits = traits_of(unit);
+  const ProgramView& view = add_view(unit, request, response.views);
   // A syntax error can leave no trace of the kernel that it is in.
   if (view.kernels.empty() && unit.record.saw_kernel_keyword &&
       std::ranges::any_of(unit.record.diagnostics, &Diagnostic::is_error)) {

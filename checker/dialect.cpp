@@ -51,19 +51,23 @@ bool always_matters(std::string_view name, LanguageVersion version) {
 // Too many do no harm. nan() and clang's own functions can give a half or a double without naming
 // one, and printf widens its floats.
 std::vector<std::string_view> extensions_felt_by(std::string_view name) {
-  const std::string lower = lower_case(name);
-  const auto has = [&](std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](std::string_view part) { return mentions(lower, part); });
+  const Strings words = split(lower_case(name), "_");
+  // As a word of the name, with or without a vector's width.
+  const auto has = [&](std::initializer_list<std::string_view> stems) {
+    return std::ranges::any_of(words, [&](std::string_view word) {
+      return contains(stems, word) ||
+             contains(stems, word.substr(0, word.find_last_not_of("0123456789") + 1));
+    });
   };
-  const bool is_clangs = name.starts_with("__builtin_") && !has({"astype", "inff", "huge_valf"});
+  const bool is_clangs = name.starts_with("__builtin_") && !has({"astype", "inff", "valf"});
   std::vector<std::string_view> felt;
-  if (is_clangs || name == "nan" || has({"half", "fp16", "_float16", "imageh"}) ||
+  if (is_clangs || name == "nan" || name == "_Float16" || has({"half", "fp16", "imageh"}) ||
       (name.starts_with("M_") && name.ends_with("_H"))) {
     felt.push_back(kHalves);
   }
-  if (is_clangs || name == "nan" || has({"double", "fp64", "dbl_", "printf"}))
+  if (is_clangs || name == "nan" || has({"double", "fp64", "dbl", "printf"}))
     felt.push_back(kDoubles);
-  if (has({"mip"})) felt.push_back(kMipmaps);
+  if (has({"mip", "mipmap"})) felt.push_back(kMipmaps);
   return felt;
 }
 

@@ -33,19 +33,19 @@ constexpr bool kIsSanitized = false;
   const rlimit no_core_files{};
   if (!kIsSanitized) setrlimit(RLIMIT_DATA, &memory);
   setrlimit(RLIMIT_CORE, &no_core_files);
-  const auto answer = [&](const CheckResponse& response) {
-    parent.send(encode(response));
+  const auto answer = [&](const Bytes& response) {
+    parent.send(response);
     _exit(0);
   };
+  const auto refuse = [&](const std::string& problem) { answer(encode(CheckResponse{problem})); };
   llvm::thread(std::optional(kStackBytes), [&] {
     try {
       FileUses files;
-      const CheckResponse response = check_program(
-          request, [&](const std::string& problem) { answer({problem}); }, &files);
-      cache.store(request, files, encode(response));
+      const Bytes response = encode(check_program(request, refuse, &files));
+      cache.store(request, files, response);
       answer(response);
     } catch (const std::exception& error) {
-      answer({error.what()});
+      refuse(error.what());
     }
   }).join();
   _exit(1);

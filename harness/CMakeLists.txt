@@ -9,7 +9,8 @@ add_subdirectory(sanitizer)
 
 clport_library(harness
   SOURCES check_client.cpp consensus.cpp devices.cpp diff.cpp elements.cpp judge.cpp observed.cpp
-    oracles.cpp patterns.cpp remote.cpp stress/changes.cpp stress/rewriting.cpp worker_client.cpp
+    oracles.cpp patterns.cpp remote.cpp stress/changes.cpp stress/litter.cpp stress/rewriting.cpp
+    worker_client.cpp
   PUBLIC clport_cases clport_drivers clport_messages)
 
 clport_library(reproducer

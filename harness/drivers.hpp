@@ -9,10 +9,6 @@ namespace clport {
 
 inline constexpr const char* kNvidiaDriver = "libnvidia-opencl.so.1";
 
-// In the options of a program for Oclgrind, this turns off the check that it most often fails in.
-inline constexpr std::string_view kWithoutUninitialisedCheck =
-    " -D CLPORT_WITHOUT_UNINITIALISED_CHECK";
-
 // What a folder of .icd files, an .icd file or a library's own name stands for.
 Strings drivers_named_by(const std::filesystem::path& path);
 

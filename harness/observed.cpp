@@ -126,9 +126,7 @@ Expectation expectation_of(const ObservedOutput& observed, const View& view, con
 const KernelInterface* interface_of(const Workload& workload, const ProgramViews& views,
                                     std::size_t kernel) {
   const KernelObject& object = workload.kernels.at(kernel);
-  const auto& kernels = views.at(object.program).kernels;
-  const auto found = std::ranges::find(kernels, object.name, &KernelInterface::name);
-  return found == kernels.end() ? nullptr : &*found;
+  return kernel_named(views.at(object.program).kernels, object.name);
 }
 
 Writers writers_in(const Workload& workload, const ProgramViews& views, std::size_t commands) {

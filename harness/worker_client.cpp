@@ -1,7 +1,5 @@
 #include "harness/worker_client.hpp"
 
-#include "harness/drivers.hpp"
-
 namespace clport {
 namespace {
 
@@ -16,6 +14,17 @@ bool deserves_retry(const Device& device, const Execution& execution) {
   return mentions(device.description.record.platform, "Oclgrind") && execution.failure &&
          contains(std::array{Verdict::kFault, Verdict::kSkipped, Verdict::kCrashed},
                   *execution.failure);
+}
+
+// NVIDIA's driver 580 applies these to the later programs of its process too. Sorted.
+Strings lasting_options(const Workload& workload) {
+  Strings options{"-Werror", "-w"};
+  std::erase_if(options, [&](const std::string& option) {
+    return std::ranges::none_of(workload.programs, [&](const Program& program) {
+      return contains(split(program.options, " \t\r\n"), option);
+    });
+  });
+  return options;
 }
 
 }  // namespace
@@ -60,10 +69,8 @@ Executed WorkerClient::exchange(const Job& job, double seconds) {
 }
 
 Executed WorkerClient::attempt(const Job& job, double seconds) {
-  // NVIDIA's driver 580 applies -Werror to the later programs of its process too.
-  const bool is_strict = std::ranges::any_of(
-      job.workload.programs, [](const Program& one) { return mentions(one.options, "-Werror"); });
-  if (std::exchange(was_strict_, is_strict) && !is_strict) restart();
+  const Strings lasting = lasting_options(job.workload);
+  if (!std::ranges::includes(lasting, std::exchange(lasting_options_, lasting))) restart();
   Executed executed;
   try {
     executed = exchange(job, seconds);
@@ -97,8 +104,9 @@ Executed WorkerClient::run(Job job, double seconds) {
   // Unoptimised, it has false alarms of another kind, and may not build.
   if (first.execution.failure == Verdict::kFault) return first;
   if (second.execution.failure == Verdict::kFault) return second;
+  job.checks_uninitialised = false;
   for (const std::string& level : {std::string(), unoptimised}) {
-    Executed last = retry_with(level + std::string(kWithoutUninitialisedCheck));
+    Executed last = retry_with(level);
     if (!last.execution.failure)
       last.execution.reason = "Oclgrind ran it only without its check for uninitialised values";
     if (last.execution.failure.value_or(Verdict::kFault) == Verdict::kFault) return last;

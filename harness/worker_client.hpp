@@ -51,7 +51,7 @@ class WorkerClient {
 
   const Device& device_;
   std::unique_ptr<Process> process_;
-  bool was_strict_ = false;
+  Strings lasting_options_;  // Of the last job.
 };
 
 }  // namespace clport

@@ -45,6 +45,8 @@ struct FunctionBody {
   std::uint64_t length = 0;
   Strings builtins;  // Those that it calls.
   Strings kernels;   // Those that it is, or is called from.
+
+  bool operator==(const FunctionBody&) const = default;
 };
 
 // What a program does, so that changes which cannot affect it are not tried.
@@ -54,6 +56,8 @@ struct ProgramTraits {
   bool computes_with_floats = false;
   std::map<std::string, std::uint64_t> body_offsets;  // Just past each kernel's opening brace.
   std::vector<FunctionBody> functions;
+
+  bool operator==(const ProgramTraits&) const = default;
 };
 
 // The kernels that some targets see.

@@ -46,4 +46,13 @@ struct KernelInterface {
   bool operator==(const KernelInterface&) const = default;
 };
 
+// Null if there is none.
+inline const KernelInterface* kernel_named(const std::vector<KernelInterface>& kernels,
+                                           std::string_view name) {
+  for (const KernelInterface& kernel : kernels) {
+    if (kernel.name == name) return &kernel;
+  }
+  return nullptr;
+}
+
 }  // namespace clport

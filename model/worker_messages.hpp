@@ -13,7 +13,7 @@
 // failure, one raw frame per Read.
 namespace clport {
 
-inline constexpr int kWorkerProtocol = 2;
+inline constexpr int kWorkerProtocol = 3;
 
 struct DeviceDescription {
   DeviceRecord record;  // Its name is left for the harness to give.
@@ -42,6 +42,7 @@ struct Job {
   std::uint64_t sub_group_size = 0;  // For kernels that require none. 0: the device chooses.
   // Align each __local argument only as its type requires.
   bool least_local_alignment = false;
+  bool checks_uninitialised = true;  // Oclgrind fails most often in this check.
 };
 
 // What the driver says about a kernel that it has built.

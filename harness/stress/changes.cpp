@@ -3,6 +3,7 @@
 #include <numeric>
 #include <set>
 
+#include "harness/stress/litter.hpp"
 #include "harness/stress/rewriting.hpp"
 #include "model/launches.hpp"
 
@@ -14,14 +15,6 @@ constexpr std::string_view kFlushDenormals = "-cl-denorms-are-zero";
 constexpr std::string_view kFastMathOptions[] = {
     "-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations", "-cl-finite-math-only",
     "-cl-no-signed-zeros", "-cl-mad-enable"};
-
-// Local memory keeps what the last kernel left there, on pocl as on a GPU.
-constexpr std::string_view kLitterSource = R"(
-__kernel void litter(volatile __local uint* memory, uint words, uint value) {
-  for (uint i = 0; i < words; ++i) memory[i] = value;
-})";
-constexpr std::uint64_t kLitterGroups = 1024;   // Enough to reach every thread or compute unit.
-constexpr std::uint64_t kLitterMargin = 16384;  // For the driver's padding.
 
 std::uint64_t product_of(const WorkSize& sizes) {
   return std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{1}, std::multiplies{});
@@ -61,8 +54,8 @@ class ChangeList {
     if (setting_.device.checks_accesses)
       return with_other_code();  // It reports unwritten data itself.
     zero_unwritten();
-    litter_local_memory("local-poison", "NaNs left in local memory", 0xffc1ffc1);
-    litter_local_memory("local-zero", "zeros left in local memory", 0);
+    litter_local_memory({"local-poison", "NaNs left in local memory"}, 0xffc1ffc1);
+    litter_local_memory({"local-zero", "zeros left in local memory"}, 0);
     return with_other_code();
   }
 
@@ -209,49 +202,9 @@ class ChangeList {
         std::move(changed));
   }
 
-  // The bytes that each launch needs, by its command.
-  std::map<std::size_t, std::uint64_t> local_memory_used() const {
-    std::map<std::size_t, std::uint64_t> used;
-    for_each_launch(
-        workload_, [&](const Launch& launch, const BoundArguments& arguments, std::size_t command) {
-          const KernelInterface* kernel = interface_of(workload_, setting_.views, launch.kernel);
-          std::uint64_t bytes = kernel == nullptr ? 0 : kernel->local_bytes;
-          for (const auto& entry : arguments) {
-            if (const auto* local = std::get_if<LocalArgument>(entry.second)) bytes += local->size;
-          }
-          if (bytes > 0) used[command] = bytes;
-        });
-    return used;
-  }
-
-  void litter_local_memory(const char* name, const char* behaviour, std::uint32_t value) {
-    const auto used = local_memory_used();
-    if (used.empty()) return;
-    Workload changed = workload_;
-    const std::size_t litter = changed.kernels.size();
-    changed.kernels.push_back({changed.programs.size(), "litter"});
-    changed.programs.push_back({"litter.cl", std::string(kLitterSource)});
-    changed.commands.clear();
-    std::vector<std::size_t> moved_to;
-    for (Command command : workload_.commands) {
-      for (std::size_t& earlier : command.wait_for) earlier = moved_to[earlier];
-      if (const auto found = used.find(moved_to.size()); found != used.end()) {
-        // Some drivers keep a little local memory for themselves.
-        const std::uint64_t most = setting_.device.capabilities.local_memory * 15 / 16;
-        const auto words =
-            static_cast<std::uint32_t>(std::min(found->second + kLitterMargin, most) / 4);
-        changed.commands.push_back(
-            {SetArgument{litter, 0, LocalArgument{std::uint64_t{words} * 4}}});
-        changed.commands.push_back({SetArgument{litter, 1, ValueArgument{bytes_of(words)}}});
-        changed.commands.push_back({SetArgument{litter, 2, ValueArgument{bytes_of(value)}}});
-        changed.commands.push_back(
-            {Launch{litter, {kLitterGroups}, {1}}, command.queue, command.wait_for});
-        command.wait_for.push_back(changed.commands.size() - 1);
-      }
-      moved_to.push_back(changed.commands.size());
-      changed.commands.push_back(std::move(command));
-    }
-    add({name, behaviour}, std::move(changed));
+  void litter_local_memory(StressChange change, std::uint32_t value) {
+    if (auto changed = with_littered_local_memory(setting_, value))
+      add(std::move(change), std::move(*changed));
   }
 
   // A device that cannot be asked for it gets kernels that skip the first element of each argument.

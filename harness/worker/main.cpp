@@ -70,7 +70,7 @@ Strings drivers_here() {
     // next's.
     const Execution execution =
         oclgrind ? oclgrind->watch(
-                       job.workload,
+                       job,
                        [&] {
                          outputs.clear();
                          return Executor(device, Guarding::kByTheDevice).run(job.workload, outputs);

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <regex>
 
-#include "harness/drivers.hpp"
 #include "support/files.hpp"
 
 namespace clport {
@@ -109,10 +108,8 @@ std::string OclgrindLog::take() const {
   return log;
 }
 
-Execution OclgrindLog::watch(const Workload& workload,
-                             const std::function<Execution()>& run) const {
-  const bool is_left_out = mentions(workload.programs.at(0).options, kWithoutUninitialisedCheck);
-  setenv("OCLGRIND_UNINITIALIZED", is_left_out ? "0" : "1", 1);
+Execution OclgrindLog::watch(const Job& job, const std::function<Execution()>& run) const {
+  setenv("OCLGRIND_UNINITIALIZED", job.checks_uninitialised ? "1" : "0", 1);
   Execution execution = run();
   const std::string log = take();
   if (execution.failure) return execution;
@@ -121,7 +118,7 @@ Execution OclgrindLog::watch(const Workload& workload,
     const auto fits = [&](const auto& entry) { return mentions(lines.front(), entry.first); };
     const auto* rule = std::ranges::find_if(kOclgrindRules, fits);
     if (rule == std::end(kOclgrindRules) || mentions(lines.front(), "FATAL ERROR")) continue;
-    DeviceReport report = report_of(lines, rule->second, workload);
+    DeviceReport report = report_of(lines, rule->second, job.workload);
     const auto known = std::ranges::find_if(execution.reports, [&](const DeviceReport& other) {
       return other.rule == report.rule && other.file == report.file && other.line == report.line;
     });

@@ -13,7 +13,7 @@ class OclgrindLog {
   static bool is_for(std::string_view driver);
 
   // Adds the reports that `run` causes. Oclgrind's own calls succeed whatever it has found.
-  Execution watch(const Workload& workload, const std::function<Execution()>& run) const;
+  Execution watch(const Job& job, const std::function<Execution()>& run) const;
 
  private:
   std::string take() const;

@@ -12,6 +12,19 @@ Strings targets_where(std::string_view condition, std::string_view options = "")
             names_of(built_in_targets()), options));
 }
 
+void expect_findings_as_if_alone(const std::string& source) {
+  const Strings all = names_of(built_in_targets());
+  const CheckResponse together = check(source, all);
+  // A name that speaks of each optional type makes the parse use the target's own extensions.
+  const std::string exact = source + "\nenum { names_fp16_fp64_and_mipmap };\n";
+  for (const auto& target : all) {
+    CheckResponse own = together;
+    std::erase_if(own.findings,
+                  [&](const Finding& finding) { return !contains(finding.targets, target); });
+    EXPECT_EQ(outline(own), outline(check(exact, {target}))) << "on " << target;
+  }
+}
+
 TEST(Dialect, EachTargetSeesOnlyItsOwnMacros) {
   EXPECT_THAT(targets_where("defined(cl_intel_required_subgroup_size)"),
               UnorderedElementsAre("intel-gen9", "intel-xe-lp"));
@@ -33,17 +46,23 @@ TEST(Dialect, AMacroNameMadeByPastingIsSeenToo) {
 }
 
 TEST(Dialect, SharingAParseChangesNoFinding) {
-  const Strings all = names_of(built_in_targets());
   for (const auto& file : std::filesystem::directory_iterator(source_path("tests/checker/rules"))) {
-    const std::string source = read_file(file);
-    const CheckResponse together = check(source, all);
-    for (const auto& target : all) {
-      CheckResponse own = together;
-      std::erase_if(own.findings,
-                    [&](const Finding& finding) { return !contains(finding.targets, target); });
-      EXPECT_EQ(outline(own), outline(check(source, {target})))
-          << file.path().filename() << " on " << target;
-    }
+    SCOPED_TRACE(file.path());
+    expect_findings_as_if_alone(read_file(file));
+  }
+}
+
+TEST(Dialect, OptionalTypesMatterEvenWhereNoneIsNamed) {
+  for (const char* value :
+       {"sqrt(1)", "fmax(1, 2)", "sizeof(char[sizeof(1.0) == 8 ? 1 : -1])",
+        "dot((float2)1, M_PI * (float2)1)", "nan((ushort)0)", "nan(0ul)", "M_PI_H", "HUGE_VAL",
+        "PASTE(convert_hal, f2)((float2)1).x", "read_imagef(image, sampler, (float2)0, 1.0f).x",
+        "halfway + doubled"}) {
+    SCOPED_TRACE(value);
+    expect_findings_as_if_alone(fmt::format(
+        "#define PASTE(a, b) a##b\n__kernel void k(__global float *a, read_only image2d_t image,\n"
+        "sampler_t sampler, int halfway, int doubled) {{\na[0] = {}; }}",
+        value));
   }
 }
 
