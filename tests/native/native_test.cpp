@@ -53,6 +53,33 @@ TEST_F(Native, WhatNoRuleForesawIsObservedAndWhatBuildsIsContradicted) {
             Strings{"d.cl:1 error double-unsupported contradicted apple-m1"});
 }
 
+TEST_F(Native, ARemoteDeviceGetsEveryHeaderHoweverItIsIncluded) {
+  write("inc/plain.h", "#define A 1\n");
+  write("inc/once.h", "#ifdef _MSC_VER\n#pragma once\n#endif\n#define B 1\n");
+  write("inc/self.h",
+        "#ifndef NAME\n#define NAME c\n#include \"self.h\"\n#else\n"
+        "int NAME(void) { return 1; }\n#endif\n");
+  write("inc/optional.h", "#define D 1\n");
+  write("k.cl",
+        "/* one\n two */ #include \"plain.h\" /* three\n */\n#include \"once.h\"\n"
+        "# /* four */ include <self.h>\n"
+        "#if __has_include(\"optional.h\") && !__has_include(<absent.h>)\n"
+        "#include \"optional.h\"\n#endif\n"
+        "__kernel void k(__global int *a) { a[0] = A + B + c() + D; }\n");
+  const NativeBuild build =
+      only_build("k.cl --options '-I inc -w' --target pocl --device 'cmd:clport-worker#pocl'");
+  EXPECT_EQ(build.verdict, Verdict::kPass) << build.reason;
+  EXPECT_THAT(build.compiler, testing::StartsWith("pocl@remote"));
+}
+
+TEST_F(Native, APreprocessorsLineMarkersDoNotMoveAMessage) {
+  write("k.cl",
+        "# 40 \"generated.cl\"\n#pragma OPENCL EXTENSION cl_amd_media_ops2 : enable\n"
+        "__kernel void k(__global uint *a) { a[0] = amd_bfe(1u, 2u, 3u); }\n");
+  EXPECT_EQ(bases("k.cl --target amd-gcn --device pocl"),
+            Strings{"k.cl:3 error missing-builtin observed amd-gcn"});
+}
+
 TEST_F(Native, ADeviceGivesEachConfigurationsLocalMemory) {
   write("k.cl", replace_all(std::string(kKernelWithLocalMemory), "64", "N"));
   const auto builds = json("check k.cl --matrix N=8,64 --target pocl --native").checks.at(0).builds;

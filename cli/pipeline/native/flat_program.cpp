@@ -1,8 +1,10 @@
 #include "cli/pipeline/native/flat_program.hpp"
 
+#include <cctype>
 #include <filesystem>
 
 #include "checker/build_options.hpp"
+#include "model/cases/source_file.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "vendors/logs/messages.hpp"
@@ -12,39 +14,75 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Whether a block comment is open after the line.
-bool ends_in_comment(std::string_view line, bool in_comment) {
+// The line with blanks in place of its comments. `in_comment` is carried from line to line.
+std::string without_comments(std::string line, bool& in_comment) {
   for (std::size_t at = 0; at < line.size(); ++at) {
-    const std::string_view pair = line.substr(at, 2);
-    if (pair == (in_comment ? "*/" : "/*")) {
+    if (line.compare(at, 2, in_comment ? "*/" : "/*") == 0) {
       in_comment = !in_comment;
-      ++at;
-    } else if (!in_comment && pair == "//") {
-      break;
-    } else if (!in_comment && (line[at] == '"' || line[at] == '\'')) {
+      line.replace(at++, 2, "  ");
+    } else if (in_comment) {
+      line[at] = ' ';
+    } else if (line.compare(at, 2, "//") == 0) {
+      line.resize(at);
+    } else if (line[at] == '"' || line[at] == '\'') {
       const char quote = line[at];
       while (++at < line.size() && line[at] != quote) at += line[at] == '\\' ? 1 : 0;
     }
   }
-  return in_comment;
+  return line;
 }
 
-// What follows "#directive"; nothing for any other line.
-std::optional<std::string_view> operand_of(std::string_view directive, std::string_view line) {
-  if (!trim(line).starts_with('#')) return std::nullopt;
-  const std::string_view words = trim(trim(line).substr(1));
-  if (!words.starts_with(directive) || identifiers_in(words).front() != directive) return {};
-  return trim(words.substr(directive.size()));
+struct ScannedLine {
+  std::string text;
+  std::string code;       // The text without its comments, in the same columns.
+  std::string directive;  // What follows '#' in the code; empty for any other line.
+  bool starts_in_comment = false;
+  bool ends_in_comment = false;
+};
+
+std::vector<ScannedLine> scanned_lines(std::string_view text) {
+  std::vector<ScannedLine> lines;
+  bool in_comment = false;
+  bool is_continued = false;
+  for (std::string& written : lines_of(text)) {
+    ScannedLine& line = lines.emplace_back(ScannedLine{std::move(written)});
+    line.starts_in_comment = in_comment;
+    line.code = without_comments(line.text, in_comment);
+    line.ends_in_comment = in_comment;
+    const std::string_view code = trim(line.code);
+    if (!is_continued && code.starts_with('#')) line.directive = trim(code.substr(1));
+    is_continued = line.text.ends_with('\\');
+  }
+  return lines;
 }
 
-// A driver on another machine may refuse a folder that is not there. A quoted one stays, since
-// some drivers refuse the quotes.
-std::string without_include_folders(std::string options, const BuildOptions& parsed) {
-  options = " " + options + " ";
-  for (const auto& folder : parsed.include_folders) {
-    for (const char* form : {" -I {} ", " -I{} "}) {
-      options = replace_all(options, fmt::format(fmt::runtime(form), folder), " ");
-    }
+// What follows "#name"; nothing for any other line.
+std::optional<std::string_view> operand_of(std::string_view name, const ScannedLine& line) {
+  const std::string_view words = line.directive;
+  if (!words.starts_with(name) || identifiers_in(words).front() != name) return std::nullopt;
+  return trim(words.substr(name.size()));
+}
+
+bool is_pragma_once(const ScannedLine& line) { return operand_of("pragma", line) == "once"; }
+
+// "#line 7", or the "# 7" that a preprocessor writes.
+bool sets_line_number(const ScannedLine& line) {
+  return operand_of("line", line) ||
+         std::isdigit(static_cast<unsigned char>(line.directive[0])) != 0;
+}
+
+// A driver on another machine may refuse a folder that is not there.
+std::string without_include_folders(const BuildOptions& parsed) {
+  constexpr char kMark = '\x01';
+  std::string options = with_include_folders(parsed.text, [&](const fs::path& folder) {
+    // A "-I" may also stand inside the quoted value of a macro.
+    return contains(parsed.include_folders, folder.string()) ? fs::path(std::string{kMark})
+                                                             : folder;
+  });
+  for (auto mark = options.find(kMark); mark != std::string::npos; mark = options.find(kMark)) {
+    const std::size_t flag = std::min(options.rfind("-I", mark), mark);
+    const std::size_t first = flag == 0 ? 0 : flag - 1;  // The blank before it goes too.
+    options.erase(first, mark + 1 - first);
   }
   return std::string(trim(options));
 }
@@ -53,7 +91,7 @@ std::string without_include_folders(std::string options, const BuildOptions& par
 
 FlatProgram::FlatProgram(const CheckRequest& request) {
   const BuildOptions all(request.options, request.extra_options);
-  options_ = without_include_folders(request.options, all);
+  options_ = without_include_folders(all);
   folders_ = all.include_folders;
   for (const Fragment& fragment : request.fragments) {
     folders_.push_back(fs::path(fragment.file).parent_path() / ".");
@@ -62,6 +100,8 @@ FlatProgram::FlatProgram(const CheckRequest& request) {
   if (request.fragments.front().text.starts_with(kByteOrderMark)) text_ = kByteOrderMark;
 
   Strings words;
+  // A quoted folder stays, since some drivers refuse the quotes.
+  for (const auto& folder : all.quoted_includes) words.push_back(fmt::format("-I \"{}\"", folder));
   for (const MacroOption& macro : BuildOptions("", request.extra_options).macros) {
     // Drivers do not agree on how to quote a blank in an option.
     const std::string& definition = macro.definition;
@@ -95,54 +135,76 @@ void FlatProgram::add_file(const std::string& file, std::string_view text) {
   const std::size_t index = files_.size();
   files_.push_back(file);
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  bool in_comment = false;
-  bool continues = false;
-  bool is_guarded = false;
+  const std::vector<ScannedLine> lines = scanned_lines(text);
+  // The pragma may stand under a condition, so the guard that replaces it opens at the top.
+  const bool is_guarded = std::ranges::any_of(lines, is_pragma_once);
+  const std::string guard = "CLPORT_ONCE_" + hash_text(text);
+  if (is_guarded) add_line("#ifndef " + guard, index, 1);
   std::uint32_t number = 0;
-  for (const auto& line : lines_of(text)) {
-    const std::string_view code = in_comment || continues ? "" : std::string_view(line);
-    in_comment = ends_in_comment(line, in_comment);
-    continues = line.ends_with('\\');
-    const auto included = operand_of("include", code);
+  for (const ScannedLine& line : lines) {
     ++number;
-    if ((included && add_included(*included, index)) || operand_of("line", code)) {
-      add_line(in_comment ? "/*" : "", index, number);
-    } else if (!is_guarded && operand_of("pragma", code).value_or("").starts_with("once")) {
-      is_guarded = true;
-      add_line(fmt::format("#ifndef CLPORT_ONCE_{}", hash_text(text)), index, number);
-      add_line(fmt::format("#define CLPORT_ONCE_{}", hash_text(text)), index, number);
-    } else {
-      add_line(line, index, number);
+    const auto operand = operand_of("include", line);
+    const auto included = operand ? find_header(*operand, index) : std::nullopt;
+    if (!included && !is_pragma_once(line) && !sets_line_number(line)) {
+      add_line(with_headers_known(line.text, line.code, index), index, number);
+      continue;
+    }
+    if (line.starts_in_comment) add_line("*/", index, number);
+    if (included) add_header(*included);
+    if (is_pragma_once(line)) add_line("#define " + guard, index, number);
+    if (line.ends_in_comment || !is_pragma_once(line)) {
+      add_line(line.ends_in_comment ? "/*" : "", index, number);
     }
   }
-  if (continues) add_line("", index, number);
+  if (!lines.empty() && lines.back().text.ends_with('\\')) add_line("", index, number);
   if (is_guarded) add_line("#endif", index, number);
 }
 
 // Conditions are not evaluated, so a file that is not found is left for the compiler to miss.
-bool FlatProgram::add_included(std::string_view operand, std::size_t includer) {
+std::optional<fs::path> FlatProgram::find_header(std::string_view operand, std::size_t includer) {
+  const std::string own_folder = fs::path(files_[includer]).parent_path() / ".";
   if (!operand.starts_with('"') && !operand.starts_with('<')) {
     is_self_contained_ = false;
-    return false;
+    if (!contains(folders_, own_folder)) folders_.push_back(own_folder);
+    return std::nullopt;
   }
   const std::string_view name = operand.substr(1, operand.find_first_of("\">", 1) - 1);
   Strings folders = folders_;
-  if (operand.starts_with('"')) {
-    folders.insert(folders.begin(), fs::path(files_[includer]).parent_path());
-  }
+  if (operand.starts_with('"')) folders.insert(folders.begin(), own_folder);
   for (const auto& folder : folders) {
-    const fs::path file = fs::path(folder) / name;
+    fs::path file = fs::path(folder) / name;
     std::error_code ignored;
-    if (!fs::is_regular_file(file, ignored) || fs::file_size(file) > kLargestSource) continue;
-    // A file that includes itself has a guard, or no compiler could build it.
-    const std::string real = fs::canonical(file);
-    if (contains(open_files_, real)) return true;
-    open_files_.push_back(real);
-    add_file(file.lexically_normal(), read_file(file));
-    open_files_.pop_back();
-    return true;
+    if (fs::is_regular_file(file, ignored) && fs::file_size(file) <= kLargestSource) return file;
   }
-  return false;
+  return std::nullopt;
+}
+
+// A header may include itself as a template, which goes one level deep. A longer circle is taken to
+// end at a guard.
+void FlatProgram::add_header(const fs::path& file) {
+  const std::string real = fs::canonical(file);
+  const bool includes_itself = !open_files_.empty() && open_files_.back() == real;
+  if (std::ranges::count(open_files_, real) > (includes_itself ? 1 : 0)) return;
+  open_files_.push_back(real);
+  add_file(file.lexically_normal(), read_file(file));
+  open_files_.pop_back();
+}
+
+// The compiler will not see the files that `__has_include` asks about. The question stays beside
+// its answer, for a compiler that does not know the word to refuse.
+std::string FlatProgram::with_headers_known(std::string line, std::string_view code,
+                                            std::size_t includer) {
+  constexpr std::string_view kQuestion = "__has_include";
+  for (auto at = code.rfind(kQuestion); at != std::string_view::npos; at = code.rfind(kQuestion)) {
+    const std::string_view rest = trim(code.substr(at + kQuestion.size()));
+    const std::size_t close = code.find(')', at);
+    if (rest.starts_with('(') && close != std::string_view::npos &&
+        find_header(trim(rest.substr(1)), includer)) {
+      line.insert(close, ")").insert(at, "(1 || ");
+    }
+    code = code.substr(0, at);
+  }
+  return line;
 }
 
 std::string FlatProgram::hash() const { return hash_text(hash_text(text_) + options_); }
@@ -165,12 +227,7 @@ Program with_headers_inside(const Program& program) {
   const FlatProgram flat(
       {.fragments = {{program.name, program.source}}, .options = program.options});
   if (!flat.is_self_contained()) return program;
-  std::string options = flat.options();
-  for (const auto& folder : parsed.quoted_includes) {
-    for (const char* form : {"-I \"{}\"", "-I\"{}\""})
-      options = replace_all(options, fmt::format(fmt::runtime(form), folder), "");
-  }
-  return {program.name, flat.text(), options};
+  return {program.name, flat.text(), without_include_folders(parsed)};
 }
 
 }  // namespace clport

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,7 +34,9 @@ class FlatProgram {
 
   void add_file(const std::string& file, std::string_view text);
   void add_line(std::string_view line, std::size_t file, std::uint32_t number);
-  bool add_included(std::string_view operand, std::size_t includer);
+  void add_header(const std::filesystem::path& file);
+  std::optional<std::filesystem::path> find_header(std::string_view operand, std::size_t includer);
+  std::string with_headers_known(std::string line, std::string_view code, std::size_t includer);
 
   std::string text_;
   std::string options_;
