@@ -72,6 +72,20 @@ TEST_F(Native, ARemoteDeviceGetsEveryHeaderHoweverItIsIncluded) {
   EXPECT_THAT(build.compiler, testing::StartsWith("pocl@remote"));
 }
 
+TEST_F(Native, ALinkThatDropsOnceIsNoCompilerCrash) {
+  write("k.cl", kPlainKernel);
+  const std::string arguments = "k.cl --target pocl --device 'cmd:sh link#pocl'";
+  write("link", "exec clport-worker \"$1\"\n");
+  ASSERT_EQ(only_build(arguments).verdict, Verdict::kPass);
+  // The first worker that is given a job gets only one byte of it.
+  write("link",
+        "[ -s sent ] && exec clport-worker \"$1\"\n"
+        "case $1 in *pocl*) ;; *) exec clport-worker \"$1\" ;; esac\n"
+        "clport-worker \"$1\" </dev/null\nhead -c 1 >>sent\nexit 255\n");
+  EXPECT_EQ(only_build(arguments + " -D ANOTHER").verdict, Verdict::kPass);
+  EXPECT_EQ(read_file(path() / "sent").size(), 1U);
+}
+
 TEST_F(Native, APreprocessorsLineMarkersDoNotMoveAMessage) {
   write("k.cl",
         "# 40 \"generated.cl\"\n#pragma OPENCL EXTENSION cl_amd_media_ops2 : enable\n"
@@ -183,6 +197,8 @@ TEST_F(Native, ACompilerThatWasAskedForByNameMustBeThere) {
   expect_refusal("check k.cl --target arm --device pocl",
                  "pocl matches none of the selected targets; select just one to hold it to, or "
                  "make its own with 'clport targets capture'");
+  EXPECT_THAT(clport("check k.cl --target vivante-gc7000l --device all").err,
+              testing::StartsWith("clport: all matches none of the selected targets"));
   write("t.toml", "[compiler]\nprograms = ['false']\n");
   expect_refusal("check k.cl --target t.toml --compiler false",
                  "no compiler for t: false cannot build a trivial kernel: it exited with status 1");

@@ -1,6 +1,5 @@
 #include "cli/pipeline/native/builder.hpp"
 
-#include "checker/build_options.hpp"
 #include "vendors/logs/line_pattern.hpp"
 
 namespace clport {
@@ -14,7 +13,8 @@ Strings key_of(const Compiler& compiler, const Program& program) {
   return key;
 }
 
-// A deadline or a kill says more about the machine's load than about the program.
+// A deadline, a kill or a lack of memory (errors -5 and -6) says more about the machine's load than
+// about the program.
 bool is_repeatable(const Execution& outcome) {
   if (outcome.failure == Verdict::kCrashed) {
     return matches_any({"*signal [4678] *", "*signal 11 *", "*status 13[2-69]"}, outcome.reason);
@@ -93,13 +93,6 @@ Execution Builder::execute(const Compiler& compiler, const Program& program, dou
   if (!compiler.device) return compile_offline(compiler.offline, compiler.target, program, seconds);
   auto& connection = connections_[{compiler.device->worker_command, compiler.device->index}];
   if (!connection) connection = std::unique_ptr<Connection>(new Connection{*compiler.device});
-  // NVIDIA's driver goes on applying -Werror to later programs of the same process.
-  Strings flags = BuildOptions(program.options, {}).flags;
-  if (!std::ranges::all_of(connection->flags,
-                           [&](const auto& flag) { return contains(flags, flag); })) {
-    connection->client.restart();
-  }
-  connection->flags = std::move(flags);
   return connection->client.run({.programs = {program}}, seconds).execution;
 }
 
@@ -132,12 +125,14 @@ Built Builder::build(const Compiler& compiler, const FlatProgram& program, doubl
   if (outcome) return interpreted(*outcome, compiler.target);
 
   outcome = execute(compiler, given, seconds);
-  if (outcome->failure == Verdict::kSkipped) throw Error("{}: {}", compiler.name, outcome->reason);
   if (compiler.device && outcome->failure == Verdict::kCrashed) {
     if (const auto problem = problem_with(compiler, true)) {
       throw Error("{} has stopped working: {}", compiler.name, *problem);
     }
+    // A link that dropped for a moment is no fault of the compiler's.
+    if (!is_repeatable(*outcome)) outcome = execute(compiler, given, seconds);
   }
+  if (outcome->failure == Verdict::kSkipped) throw Error("{}: {}", compiler.name, outcome->reason);
   if (program.is_self_contained() && is_repeatable(*outcome)) cache_.store(key, encode(*outcome));
   return interpreted(*outcome, compiler.target);
 }

@@ -36,7 +36,6 @@ class Builder {
   struct Connection {
     Device device;
     WorkerClient client{device};
-    Strings flags;  // Of the last build.
   };
 
   Execution execute(const Compiler& compiler, const Program& program, double seconds);

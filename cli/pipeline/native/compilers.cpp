@@ -25,6 +25,7 @@ class CompilerSearch {
   CompilerSet run(const fs::path& worker) {
     if (!choice_.devices.empty()) {
       for (const Device& device : select_devices(choice_.devices, worker)) take_named(device);
+      if (found_.by_target.empty()) throw no_match(join(choice_.devices));
     } else if (!choice_.names_any()) {
       for (const Device& device : present_devices(worker)) take_matching(device);
     }
@@ -43,6 +44,13 @@ class CompilerSearch {
     } catch (const Error&) {
       return {};  // Offline compilers need none.
     }
+  }
+
+  static Error no_match(const std::string& device) {
+    return Error(
+        "{} matches none of the selected targets; select just one to hold it to, or "
+        "make its own with 'clport targets capture'",
+        device);
   }
 
   bool take_if_it_works(Compiler compiler) {
@@ -78,12 +86,7 @@ class CompilerSearch {
     // One device and one target are meant for each other.
     const Strings matched = take_matching(
         device, targets_.size() == 1 && choice_.devices.size() == 1 && choice_.devices[0] != "all");
-    if (matched.empty() && !is_a_group) {
-      throw Error(
-          "{} matches none of the selected targets; select just one to hold it to, or "
-          "make its own with 'clport targets capture'",
-          device.name());
-    }
+    if (matched.empty() && !is_a_group) throw no_match(device.name());
     for (const auto& name : matched) {
       if (found_.missing.contains(name)) throw Error("{}", found_.missing.at(name));
     }

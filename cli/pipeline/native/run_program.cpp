@@ -12,6 +12,7 @@
 #include <cstring>
 
 #include "support/process.hpp"
+#include "support/spawning.hpp"
 
 namespace clport {
 namespace {
@@ -82,9 +83,7 @@ std::optional<fs::path> find_program(const std::string& name_or_path) {
 }
 
 ProgramEnding run_program(const Strings& command, const fs::path& folder, double seconds) {
-  std::vector<char*> words(command.size() + 1);
-  std::ranges::transform(command, words.begin(),
-                         [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+  const std::vector<char*> words = as_c_array(command);
   const PipeEnds pipe;
   const pid_t child = fork();
   if (child < 0) throw Error("cannot start {}: {}", command.front(), std::strerror(errno));
