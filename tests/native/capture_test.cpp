@@ -54,6 +54,20 @@ TEST_F(Capture, EachFormOfClinfoGivesWhatTheDeviceItselfDoes) {
   }
 }
 
+TEST_F(Capture, NeedsNoDeviceNamedWhereThereIsOneDriver) {
+  // With a GPU, that is the one.
+  EXPECT_NE(captured("--no-probes").identity.device, "");
+  expect_refusal("targets capture --device sanitizer",
+                 "sanitizer does not describe itself as a driver does");
+}
+
+TEST_F(Capture, ARemoteDeviceIsDescribedAsALocalOneIs) {
+  const Target local = captured("--device pocl --no-probes");
+  const Target remote = captured("--device 'cmd:clport-worker#pocl' --no-probes");
+  EXPECT_EQ(remote.compiler.devices, local.compiler.devices);
+  EXPECT_EQ(remote.capabilities.extensions, local.capabilities.extensions);
+}
+
 TEST_F(Capture, APartialDumpInheritsTheRestAsAssumed) {
   write("d.txt",
         "> Platform Name ARM Platform\n> Device Name Mali-G52 r1p0\n> Device Version OpenCL 2.1 "

@@ -12,6 +12,10 @@
 namespace clport {
 namespace {
 
+bool describes_itself(const Device& device) {
+  return device.description.properties.contains("CL_DEVICE_NAME");
+}
+
 // The one device, or the one GPU. Twins count as one.
 std::size_t only_device(const std::vector<DeviceProperties>& devices, const std::string& wanted) {
   std::map<std::string, std::size_t> named;
@@ -51,14 +55,16 @@ Captured capture_target(const CaptureOptions& options, const Context& context) {
   if (is_live) {
     present = select_devices(options.device.empty() ? Strings{} : Strings{options.device},
                              context.worker);
+    // The sanitizer is among the default devices, and is no driver.
+    if (std::ranges::none_of(present, describes_itself))
+      throw Error("{} does not describe itself as a driver does", present.front().name());
+    std::erase_if(present, std::not_fn(describes_itself));
     for (const Device& device : present) devices.push_back(device.description.properties);
   } else {
     devices = devices_in_dump(read_source(options.dump), display_name(options.dump));
   }
   const std::size_t chosen = only_device(devices, is_live ? "" : lower_case(options.device));
   const DeviceProperties& device = devices[chosen];
-  if (!device.contains("CL_DEVICE_NAME"))
-    throw Error("{} does not describe itself as a driver does", present.at(chosen).name());
 
   const Target* parent = parent_for(device, options.parent);
   const ReportedFacts facts =

@@ -36,6 +36,19 @@ std::string value_question(std::string_view macro) {
       macro);
 }
 
+// A comment for the end of the target's file; empty if it predicts every probe.
+std::string remaining_faults(const Calibration& calibration) {
+  constexpr std::size_t kLongestFault = 120;
+  std::string lines;
+  for (const Discrepancy& left : calibration.discrepancies) {
+    if (left.kind == Discrepancy::Kind::kOverLimit) continue;
+    lines += fmt::format("#   {} {}: {}\n", left.program,
+                         left.kind == Discrepancy::Kind::kFalseAlarm ? "builds despite" : "fails",
+                         one_line(clipped(left.detail, kLongestFault)));
+  }
+  return lines.empty() ? "" : "\n# Probes that it still gets wrong:\n" + lines;
+}
+
 class Learner {
  public:
   Learner(std::string text, const Compiler& compiler, const Cache& cache, const Context& context)
@@ -54,6 +67,7 @@ class Learner {
       built_[index] = tools.builder.build(compiler_, FlatProgram(probes_[index].request_for({})),
                                           kSecondsPerProbe);
     });
+    // Before the scores, because the versions decide which probes count.
     const std::string inherited = text_;
     learn_versions();
     Lessons lessons{.before = scores({inherited}).front()};
@@ -63,16 +77,7 @@ class Learner {
     keep_what_helps(builtin_changes());
     keep_what_helps(stance_changes());
     lessons.after = scores({text_}).front();
-    lessons.text = text_;
-    for (const Discrepancy& left : lessons.after.discrepancies) {
-      if (left.kind == Discrepancy::Kind::kOverLimit) continue;
-      if (lessons.text.size() == text_.size())
-        lessons.text += "\n# Probes that it still gets wrong:\n";
-      lessons.text +=
-          fmt::format("#   {} {}: {}\n", left.program,
-                      left.kind == Discrepancy::Kind::kFalseAlarm ? "builds despite" : "fails",
-                      one_line(clipped(left.detail, 120)));
-    }
+    lessons.text = text_ + remaining_faults(lessons.after);
     return lessons;
   }
 
@@ -171,8 +176,8 @@ class Learner {
     Strings refused;
     for (std::size_t index = 0; index < probes_.size(); ++index) {
       const Probe& probe = probes_[index];
-      if (!probe.option.empty() &&
-          present.takes_option(probe.options).value_or(false) != builds(index)) {
+      if (probe.option.empty() || built_[index].verdict == Verdict::kTimedOut) continue;
+      if (present.takes_option(probe.options).value_or(false) != builds(index)) {
         (builds(index) ? accepted : refused).push_back(probe.option);
       }
     }

@@ -8,8 +8,8 @@
 namespace clport {
 
 struct Lessons {
-  std::string
-      text;  // The target's file with what was learned, and what is still wrong as comments.
+  // The target's file with what was learned, and what is still wrong as comments.
+  std::string text;
   Calibration before;
   Calibration after;
 };
