@@ -95,11 +95,26 @@ void sort_and_fold(std::vector<Item>& items, const Key& key, const Fold& fold) {
   items = std::move(folded);
 }
 
+// One job may have the compiler that another lacks.
+void fold_builds(std::vector<NativeBuild>& kept, const std::vector<NativeBuild>& others) {
+  for (const NativeBuild& build : others) {
+    if (!contains(kept, build)) kept.push_back(build);
+  }
+  std::set<std::string> built;
+  for (const NativeBuild& build : kept) {
+    if (build.verdict != Verdict::kSkipped) built.insert(build.target);
+  }
+  std::erase_if(kept, [&](const NativeBuild& build) {
+    return build.verdict == Verdict::kSkipped && built.contains(build.target);
+  });
+}
+
 void fold_check(Check& kept, Check& other) {
   kept.kernels = std::max(kept.kernels, other.kernels);
   unite(kept.targets, other.targets);
   kept.skipped.merge(other.skipped);
   for (const auto& target : kept.targets) kept.skipped.erase(target);
+  fold_builds(kept.builds, other.builds);
 }
 
 void put_in_order(Document& whole) {

@@ -32,13 +32,14 @@ json sarif_finding(const Place& place, const Strings& all_targets) {
               {"startColumn", character_column(finding.source_line, finding.column)}};
   const json location{{"artifactLocation", sarif_artifact(finding.file)}, {"region", region}};
   const std::string hint = finding.hint.empty() ? "" : "; " + finding.hint;
+  const std::string targets = targets_sentence(place, all_targets);
   // No line number, so that the alert survives moved lines.
   const std::string identity = fmt::format("{}\n{}\n{}\n{}", finding.rule, finding.file,
                                            finding.message, trim(finding.source_line));
   return {{"ruleId", finding.rule},
           {"level", name_of(finding.severity)},
-          {"message", sarif_message(fmt::format("{}{} ({})", finding.message, hint,
-                                                targets_sentence(place, all_targets)))},
+          {"message",
+           sarif_message(finding.message + hint + (targets.empty() ? "" : " (" + targets + ")"))},
           {"locations", json::array({{{"physicalLocation", location}}})},
           {"partialFingerprints", {{"clport/v1", hash_text(identity)}}},
           {"properties",

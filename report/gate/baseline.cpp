@@ -44,7 +44,7 @@ std::uint64_t drop_known_charges(const Document& baseline, Charges& charges) {
   };
   std::map<Strings, std::int64_t> known;
   for (const Finding& finding : baseline.findings) {
-    for (const auto& target : finding.targets) ++known[finding_key(finding, target)];
+    for (const auto& target : charged_targets(finding)) ++known[finding_key(finding, target)];
   }
   for (const Failure& failure : failures_of(baseline)) ++known[failure_key(failure)];
   return std::erase_if(charges.findings,

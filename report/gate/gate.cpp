@@ -17,8 +17,7 @@ Charges charges_of(const Document& document, const Policy& policy, Decision& dec
   for (const Finding& finding : document.findings) {
     if (finding.severity < policy.fail_on || broken.contains(case_or_file(finding))) continue;
     Finding single = finding;
-    // A finding that names no target holds for all.
-    for (const auto& target : finding.targets.empty() ? Strings{"any target"} : finding.targets) {
+    for (const auto& target : charged_targets(finding)) {
       single.targets = {target};
       if (policy.targets.empty() || finding.targets.empty() || contains(policy.targets, target)) {
         charges.findings.push_back(single);

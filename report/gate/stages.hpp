@@ -12,6 +12,11 @@ struct Charges {
   std::vector<Failure> failures;
 };
 
+// A finding that names no target, as a device's does, holds for all.
+inline Strings charged_targets(const Finding& finding) {
+  return finding.targets.empty() ? Strings{"any target"} : finding.targets;
+}
+
 // Whether `wanted` is part of the model or of "name driver", in any letter case, or is a pattern
 // for one of them, or is the kind of device.
 bool names_device(const std::string& wanted, const DeviceRecord& device);

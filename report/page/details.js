@@ -45,7 +45,7 @@ function placeDetails(row, findings) {
     element("p", {}, element("code", {}, `${finding.file}:${finding.line}:${finding.column}`), ` ${finding.message}`),
     excerpt(row, finding),
     finding.hint && element("p", {}, `Hint: ${finding.hint}`),
-    findings.map(({ severity, targets, configurations }) => element("p", { class: "faint" },
+    findings.map(({ severity, targets, configurations }) => targets.length > 0 && element("p", { class: "faint" },
       `${severity === "error" ? "Fails" : "Warning"} on ${targets.join(", ")}`,
       configurations && ` with ${configurations.join(" | ")}`)),
     command(finding.case && digest.commands[finding.case]));

@@ -128,6 +128,15 @@ TEST_F(Shards, AFileMayHoldSeveralProgramsButMustBeTheSameInEveryJob) {
   EXPECT_EQ(gaps(), "job0 and job1 are from different sources of k.cl");
 }
 
+TEST_F(Shards, KeepEachJobsRealCompilers) {
+  const NativeBuild on_mali{"mali-t604", "a board", Verdict::kPass};
+  const NativeBuild on_pocl{"pocl", "pocl 3.1", Verdict::kPass};
+  parts = {clean_check(), clean_check()};
+  parts[0].checks[0].builds = {on_mali, {.target = "pocl", .reason = "not here"}};
+  parts[1].checks[0].builds = {{.target = "mali-t604", .reason = "not here"}, on_pocl};
+  EXPECT_EQ(merged().checks.at(0).builds, (std::vector{on_mali, on_pocl}));
+}
+
 TEST_F(Shards, DoNotCoverForAnEmptyJob) {
   parts.push_back(clean_check());
   parts[3].checks[0].kernels = 0;

@@ -124,6 +124,16 @@ TEST_F(Gate, OnlyNewFailuresCountAgainstABaseline) {
   EXPECT_EQ(under(kBaseline), kOnMali + "\nfailure: b on pocl: wrong-result: row 1 is 2, not 3");
 }
 
+TEST_F(Gate, ABaselineAlsoKnowsAFindingWithoutTargets) {
+  keep_as_baseline();
+  document.findings = {pointer_finding(Severity::kWarning, {})};
+  const std::string policy = "fail_on = 'warning'\n" + kBaseline;
+  EXPECT_EQ(under(policy),
+            "finding: k.cl:2:5: wrong pointer [pointer-mismatch]; warning on any target");
+  keep_as_baseline();
+  EXPECT_EQ(under(policy), "");
+}
+
 TEST_F(Gate, CoverageMustNotBeLost) {
   document = passing_run({"a", "b", "c"});
   keep_as_baseline();
