@@ -23,9 +23,7 @@ std::string describe_stray_word(const CLI::App& app) {
     }
     return unknown_name("flag", word.substr(0, word.find('=')), known).what();
   }
-  for (const CLI::App* child : command->get_subcommands({})) {
-    if (!child->get_group().empty()) known.push_back(child->get_name());
-  }
+  for (const CLI::App* child : listed_commands(*command)) known.push_back(child->get_name());
   return unknown_name(known.empty() ? "argument" : "command", word, known).what();
 }
 

@@ -1,6 +1,5 @@
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
-#include "report/formats.hpp"
 #include "report/merge.hpp"
 #include "support/files.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "checker/rule.hpp"
 #include "model/check_messages.hpp"
+#include "report/printable.hpp"
 #include "vendors/catalogue.hpp"
 #include "vendors/device_rules.hpp"
 #include "vendors/launch_check.hpp"
@@ -15,17 +16,7 @@ namespace {
 constexpr std::size_t kPageWidth = 100;
 
 std::string paragraph(std::string_view text) {
-  std::string wrapped;
-  std::size_t line_start = 0;
-  for (const auto& word : split(text, " ")) {
-    if (wrapped.size() > line_start) {
-      const bool fits = wrapped.size() - line_start + word.size() < kPageWidth;
-      wrapped += fits ? ' ' : '\n';
-      if (!fits) line_start = wrapped.size();
-    }
-    wrapped += word;
-  }
-  return wrapped + "\n\n";
+  return join(wrapped_lines(text, kPageWidth), "\n") + "\n\n";
 }
 
 const std::map<Stance, std::string_view> kStanceWords{

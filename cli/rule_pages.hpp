@@ -5,7 +5,7 @@
 
 #include "report/formats.hpp"
 
-// The text of the checker's rules and of the launch check's, made from the rules themselves.
+// The text of every rule, whichever stage applies it, made from the rules themselves.
 namespace clport {
 
 std::vector<RuleSummary> rule_summaries();

@@ -56,6 +56,10 @@ std::string subject_of(const Failure& failure);
 // Why the runs did only part of their job.
 Strings shortfalls_of(const Document& document);
 
+inline bool is_unjudged_pass(const Result& result) {
+  return result.verdict == Verdict::kPass && result.judged_against == JudgedAgainst::kNothing;
+}
+
 struct Tally {
   std::uint64_t passed = 0;
   std::uint64_t failed = 0;

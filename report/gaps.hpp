@@ -5,7 +5,7 @@
 namespace clport {
 
 // Why a merged document is not the whole record of one version, seed and source: a missing shard,
-// an unfinished run, a case without a result. No policy excuses these, and every report shows them.
+// an unfinished run, a case without a result. No policy excuses these.
 Strings gaps_of(const Document& document);
 
 // "smoke, shard 2/3"

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "support/text.hpp"
+
 namespace clport {
 namespace {
 
@@ -55,6 +57,18 @@ std::string clipped(std::string_view text, std::size_t limit) {
   if (text.size() <= limit) return std::string(text);
   while (limit > 0 && continues_character(text[limit])) --limit;
   return std::string(text.substr(0, limit)) + "...";
+}
+
+Strings wrapped_lines(std::string_view text, std::size_t width) {
+  Strings lines;
+  for (std::string& word : split(text, " ")) {
+    if (lines.empty() || lines.back().size() + word.size() >= width) {
+      lines.push_back(std::move(word));
+    } else {
+      lines.back().append(" ").append(word);
+    }
+  }
+  return lines;
 }
 
 std::size_t character_column(std::string_view line, std::size_t byte_column) {

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clport {
 
@@ -22,6 +23,9 @@ constexpr bool continues_character(char byte) {
 
 // At most `limit` bytes, and "..." if any were left out.
 std::string clipped(std::string_view text, std::size_t limit);
+
+// The words of the text in lines of at most `width` bytes, unless one word is longer.
+std::vector<std::string> wrapped_lines(std::string_view text, std::size_t width);
 
 // A finding's column, which counts bytes, in characters.
 std::size_t character_column(std::string_view line, std::size_t byte_column);

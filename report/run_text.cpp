@@ -110,10 +110,8 @@ std::string totals_text(const Document& document, const std::vector<Place>& plac
         "  {}: {}\n", one_line(summary.device.name),
         painted(summary.tally.text(), summary.tally.failed > 0 ? Ink::kBad : Ink::kPlain, style));
   }
-  const auto is_unjudged = [](const Result& result) {
-    return result.verdict == Verdict::kPass && result.judged_against == JudgedAgainst::kNothing;
-  };
-  if (const auto unjudged = std::ranges::count_if(document.results, is_unjudged); unjudged > 0) {
+  if (const auto unjudged = std::ranges::count_if(document.results, is_unjudged_pass);
+      unjudged > 0) {
     text += painted(fmt::format("  {} of the passes had nothing to be compared with: no expected "
                                 "values, and no second device",
                                 unjudged),

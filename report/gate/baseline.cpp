@@ -84,9 +84,7 @@ std::string_view lost_evidence(const Result& before, const Result* now) {
   if (is_hardware(before.device_kind) && !is_hardware(now->device_kind)) {
     return "is not on hardware now";
   }
-  const bool unjudged = now->verdict == Verdict::kPass &&
-                        now->judged_against == JudgedAgainst::kNothing &&
-                        before.judged_against != JudgedAgainst::kNothing;
+  const bool unjudged = is_unjudged_pass(*now) && before.judged_against != JudgedAgainst::kNothing;
   return unjudged ? "is judged against nothing now" : "";
 }
 

@@ -48,9 +48,7 @@ void object_to(Charges charges, const Strings& all_targets, Decision& decision) 
 }
 
 void note_unjudged(const Document& document, Decision& decision) {
-  const auto count = std::ranges::count_if(document.results, [](const Result& result) {
-    return result.verdict == Verdict::kPass && result.judged_against == JudgedAgainst::kNothing;
-  });
+  const auto count = std::ranges::count_if(document.results, is_unjudged_pass);
   if (count > 0) decision.notes.push_back(counted(count, "result") + " judged against nothing");
 }
 

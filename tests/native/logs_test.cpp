@@ -75,10 +75,8 @@ TEST(Logs, EachVendorsFormGivesItsPlaceAndItsTargets) {
             "3:5 error ambiguous-overload", "pocl"}}) {
     SCOPED_TRACE(log);
     EXPECT_EQ(outline_of_log(log), Strings{outline});
-    Strings names;
-    for (const Target* target : likely_targets(lines_of(log), messages_in(lines_of(log))).targets)
-      names.push_back(target->name);
-    EXPECT_EQ(join(names, " "), targets);
+    const Strings lines = lines_of(log);
+    EXPECT_EQ(join(likely_targets(lines, messages_in(lines)).names(), " "), targets);
   }
 }
 

@@ -31,8 +31,10 @@ Case without_commands(Case subject, const std::set<std::size_t>& dropped) {
     for (const std::size_t earlier : command.wait_for)
       awaited.insert(stand_ins[earlier].begin(), stand_ins[earlier].end());
     const bool stays = !dropped.contains(stand_ins.size());
-    if (std::holds_alternative<Read>(command.action) && (++reads, stays))
-      outputs.emplace(reads - 1, outputs.size());
+    if (std::holds_alternative<Read>(command.action)) {
+      if (stays) outputs.emplace(reads, outputs.size());
+      ++reads;
+    }
     stand_ins.push_back(stays ? std::set{kept.size()} : awaited);
     command.wait_for.assign(awaited.begin(), awaited.end());
     if (stays) kept.push_back(std::move(command));

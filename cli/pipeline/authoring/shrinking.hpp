@@ -9,7 +9,7 @@ namespace clport {
 Case without_steps(const Case& subject, std::size_t first, std::size_t count);
 std::size_t steps_in(const Workload& workload);
 
-// With one size of one launch made smaller; the boldest first.
+// Launches with one size made smaller, each with its place among the commands; the boldest first.
 std::vector<std::pair<std::size_t, Launch>> smaller_launches(const Workload& workload);
 
 // Without the arguments, memory, kernels and programs that no step uses.

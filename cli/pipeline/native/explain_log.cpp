@@ -45,10 +45,8 @@ bool needs_driver_bugs(const Explanation& explanation) {
   return false;
 }
 
-Strings guessed_names(const TargetGuess& guess) {
-  Strings names;
-  for (const Target* target : guess.targets) names.push_back(target->name);
-  return names.empty() ? Strings{"all"} : names;
+Strings selectors_for(const TargetGuess& guess) {
+  return guess.targets.empty() ? Strings{"all"} : guess.names();
 }
 
 std::string command_for(const Explanation& explanation, const PastedLog& log,
@@ -57,13 +55,13 @@ std::string command_for(const Explanation& explanation, const PastedLog& log,
                             ? "clport check KERNEL.cl"
                             : fmt::format("clport explain {0} --source >{1} && clport check {1}",
                                           shell_quoted(origin), kLoggedSourceName);
-  command += " --target " + join(guessed_names(explanation.guess), ",");
+  command += " --target " + join(selectors_for(explanation.guess), ",");
   if (!log.options.empty()) command += " --options=" + shell_quoted(log.options);
   return needs_driver_bugs(explanation) ? command + " --driver-bugs" : command;
 }
 
 void check_source(const PastedLog& log, const Context& context, Explanation& explanation) {
-  const Strings targets = names_of(select_targets(guessed_names(explanation.guess)));
+  const Strings targets = names_of(select_targets(selectors_for(explanation.guess)));
   const CheckResponse response =
       CheckClient(context.check_server)
           .check({.fragments = {{kLoggedSourceName, log.sources.front()}},

@@ -11,23 +11,13 @@ namespace {
 constexpr std::size_t kLongestQuote = 240;
 constexpr std::size_t kMostShownErrors = 10;
 
-Strings target_names_in(const TargetGuess& guess) {
-  Strings names(guess.targets.size());
-  std::ranges::transform(guess.targets, names.begin(), &Target::name);
-  return names;
-}
-
 std::string indented(std::string_view line) { return fmt::format("  {}\n", one_line(line)); }
 
 std::string indented_paragraph(std::string_view text, Ink ink, const TextStyle& style) {
   constexpr std::size_t kWidth = 98;
-  Strings lines;
-  for (const auto& word : split(text, " ")) {
-    if (lines.empty() || lines.back().size() + word.size() >= kWidth) lines.emplace_back();
-    lines.back() += (lines.back().empty() ? "" : " ") + word;
-  }
   std::string paragraph;
-  for (const auto& line : lines) paragraph += fmt::format("  {}\n", painted(line, ink, style));
+  for (const auto& line : wrapped_lines(text, kWidth))
+    paragraph += fmt::format("  {}\n", painted(line, ink, style));
   return paragraph;
 }
 
@@ -107,8 +97,7 @@ std::string explanation_text(const Explanation& explanation, const TextStyle& st
   std::string text;
   const TargetGuess& guess = explanation.guess;
   if (!guess.targets.empty()) {
-    text += fmt::format("Likely target: {}\n{}\n",
-                        painted(join(target_names_in(guess)), Ink::kBold, style),
+    text += fmt::format("Likely target: {}\n{}\n", painted(join(guess.names()), Ink::kBold, style),
                         indented("because of: " + join(guess.signs, "; ")));
   } else if (!explanation.errors.empty()) {
     text += "Nothing in the log shows whose driver wrote it.\n\n";
@@ -137,14 +126,14 @@ std::string explanation_json(const Explanation& explanation) {
                                    .line = message.line,
                                    .column = message.column,
                                    .message = message.text,
-                                   .targets = target_names_in(explanation.guess),
+                                   .targets = explanation.guess.names(),
                                    .hint = message.cause == nullptr ? "" : message.cause->cure,
                                    .source_line = message.code});
     }
   }
   using Json = nlohmann::json;
   Json root = Json::parse(document_to_json(document));
-  root["targets"] = target_names_in(explanation.guess);
+  root["targets"] = explanation.guess.names();
   root["command"] = explanation.command;
   root["codes"] = Json::array();
   for (const ErrorCode* code : explanation.codes) {
