@@ -198,7 +198,8 @@ std::string FlatProgram::with_headers_known(std::string line, std::string_view c
   for (auto at = code.rfind(kQuestion); at != std::string_view::npos; at = code.rfind(kQuestion)) {
     const std::string_view rest = trim(code.substr(at + kQuestion.size()));
     const std::size_t close = code.find(')', at);
-    if (rest.starts_with('(') && close != std::string_view::npos &&
+    const bool is_being_defined = trim(code.substr(0, at)).ends_with("define");
+    if (!is_being_defined && rest.starts_with('(') && close != std::string_view::npos &&
         find_header(trim(rest.substr(1)), includer)) {
       line.insert(close, ")").insert(at, "(1 || ");
     }
