@@ -44,7 +44,7 @@ std::uint64_t drop_known_charges(const Document& baseline, Charges& charges) {
   };
   std::map<Strings, std::int64_t> known;
   for (const Finding& finding : baseline.findings) {
-    for (const auto& target : finding.targets) ++known[finding_key(finding, target)];
+    for (const auto& target : charged_targets(finding)) ++known[finding_key(finding, target)];
   }
   for (const Failure& failure : failures_of(baseline)) ++known[failure_key(failure)];
   return std::erase_if(charges.findings,
@@ -84,9 +84,7 @@ std::string_view lost_evidence(const Result& before, const Result* now) {
   if (is_hardware(before.device_kind) && !is_hardware(now->device_kind)) {
     return "is not on hardware now";
   }
-  const bool unjudged = now->verdict == Verdict::kPass &&
-                        now->judged_against == JudgedAgainst::kNothing &&
-                        before.judged_against != JudgedAgainst::kNothing;
+  const bool unjudged = is_unjudged_pass(*now) && before.judged_against != JudgedAgainst::kNothing;
   return unjudged ? "is judged against nothing now" : "";
 }
 

@@ -17,8 +17,7 @@ Charges charges_of(const Document& document, const Policy& policy, Decision& dec
   for (const Finding& finding : document.findings) {
     if (finding.severity < policy.fail_on || broken.contains(case_or_file(finding))) continue;
     Finding single = finding;
-    // A finding that names no target holds for all.
-    for (const auto& target : finding.targets.empty() ? Strings{"any target"} : finding.targets) {
+    for (const auto& target : charged_targets(finding)) {
       single.targets = {target};
       if (policy.targets.empty() || finding.targets.empty() || contains(policy.targets, target)) {
         charges.findings.push_back(single);
@@ -49,9 +48,7 @@ void object_to(Charges charges, const Strings& all_targets, Decision& decision) 
 }
 
 void note_unjudged(const Document& document, Decision& decision) {
-  const auto count = std::ranges::count_if(document.results, [](const Result& result) {
-    return result.verdict == Verdict::kPass && result.judged_against == JudgedAgainst::kNothing;
-  });
+  const auto count = std::ranges::count_if(document.results, is_unjudged_pass);
   if (count > 0) decision.notes.push_back(counted(count, "result") + " judged against nothing");
 }
 
