@@ -105,21 +105,44 @@ class BarrierSearch {
   const Variance variance_;
 };
 
-void check_divergent_barrier(const Unit& unit, Reporter& report) {
-  // Functions are defined before most of their calls, so one pass finds those that hold a barrier.
-  llvm::DenseSet<const Function*> synchronising;
-  for (const Function& function : unit.functions()) {
-    std::vector<const clang::CallExpr*> barriers;
-    for (const clang::CallExpr* call : function.calls) {
-      const std::string_view name = unit.builtin_name(call);
-      if (name == "barrier" || name.starts_with("work_group_") ||
-          name.starts_with("async_work_group_") || synchronising.contains(unit.callee_of(*call))) {
-        barriers.push_back(call);
-      }
+bool is_collective(std::string_view builtin) {
+  return builtin == "barrier" || builtin.starts_with("work_group_") ||
+         builtin.starts_with("async_work_group_");
+}
+
+using FunctionSet = llvm::DenseSet<const Function*>;
+
+std::vector<const clang::CallExpr*> barriers_in(const Function& function,
+                                                const FunctionSet& synchronising,
+                                                const Unit& unit) {
+  std::vector<const clang::CallExpr*> barriers;
+  for (const clang::CallExpr* call : function.calls) {
+    if (is_collective(unit.builtin_name(call)) || synchronising.contains(unit.callee_of(*call)))
+      barriers.push_back(call);
+  }
+  return barriers;
+}
+
+// Those that hold a barrier, or call one that does. A definition may come after its calls.
+FunctionSet synchronising_functions(const Unit& unit) {
+  FunctionSet found;
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (const Function& function : unit.functions()) {
+      if (!found.contains(&function) && !barriers_in(function, found, unit).empty())
+        grew = found.insert(&function).second;
     }
-    if (barriers.empty()) continue;
-    synchronising.insert(&function);
-    BarrierSearch(function, unit, report).run(barriers);
+  }
+  return found;
+}
+
+void check_divergent_barrier(const Unit& unit, Reporter& report) {
+  const auto waits = [](const BuiltinCall& use) { return is_collective(use.name); };
+  if (std::ranges::none_of(unit.builtin_calls(), waits)) return;
+  const FunctionSet synchronising = synchronising_functions(unit);
+  for (const Function& function : unit.functions()) {
+    if (synchronising.contains(&function))
+      BarrierSearch(function, unit, report).run(barriers_in(function, synchronising, unit));
   }
 }
 

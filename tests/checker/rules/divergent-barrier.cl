@@ -32,3 +32,33 @@ __kernel void reduction(__global int *a, __local int *s, int n) {
   if (l > 0) return;
   a[0] = s[0];
 }
+void defined_later(void);
+__kernel void early(__global int *a) {
+  if (get_local_id(0) < 8) defined_later(); // warning
+}
+void defined_later(void) { wait_for_all(); }
+#define GROUPS_OF(x, y) __kernel __attribute__((reqd_work_group_size(x, y, 1))) void
+void whole_tile(int rows, int columns) {
+  const int row = get_local_id(0) * 4 + get_group_id(0) * 32;
+  int column = 16 * get_group_id(1) + get_local_id(1);
+  if (row < rows / 32 * 32 && 16 * columns > column) barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_global_id(0) / 8 == rows) barrier(CLK_LOCAL_MEM_FENCE);
+}
+GROUPS_OF(8, 16) tiled(int rows, int columns) { whole_tile(rows, columns); }
+GROUPS_OF(8, 1) wider_than_the_tile(int n) {
+  if (get_local_id(0) * 5 + get_group_id(0) * 32 < n * 32) barrier(CLK_LOCAL_MEM_FENCE); // warning
+}
+GROUPS_OF(8, 1) any_border(int n) {
+  if (get_global_id(0) < n) barrier(CLK_LOCAL_MEM_FENCE); // warning
+}
+GROUPS_OF(8, 1) up_to_the_border(int n) {
+  if (get_global_id(0) <= n * 8) barrier(CLK_LOCAL_MEM_FENCE); // warning
+}
+GROUPS_OF(8, 1) moved(int n) {
+  for (int i = get_local_id(0); i < 16; ++i) barrier(CLK_LOCAL_MEM_FENCE); // warning
+}
+void in_two_sizes(int n) {
+  if (get_global_id(0) < n * 8) barrier(CLK_LOCAL_MEM_FENCE); // warning
+}
+GROUPS_OF(8, 1) small(int n) { in_two_sizes(n); }
+GROUPS_OF(16, 1) large(int n) { in_two_sizes(n); }
