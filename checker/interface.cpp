@@ -1,5 +1,6 @@
 #include "checker/interface.hpp"
 
+#include "checker/alignment.hpp"
 #include "checker/findings.hpp"
 #include "checker/pointer_uses.hpp"
 #include "checker/resources.hpp"
@@ -42,40 +43,50 @@ std::optional<Scalar> scalar_of(clang::QualType type, const Unit& unit) {
   return std::nullopt;
 }
 
-// `place` has the name and offset of a value of `type`.
-void add_fields(clang::QualType type, const Field& place, const Unit& unit,
+// All of a struct's; of a union's, the first that covers the most bytes.
+std::vector<const clang::FieldDecl*> members_covering(const clang::RecordDecl& record,
+                                                      const Unit& unit) {
+  std::vector<const clang::FieldDecl*> members(record.field_begin(), record.field_end());
+  if (!record.isUnion() || members.empty()) return members;
+  const auto size = [&](const clang::FieldDecl* member) { return unit.size_of(member->getType()); };
+  return {*std::ranges::max_element(members, {}, size)};
+}
+
+// `place` has the name and offset of a value of `type`. Returns whether `fields` now cover it.
+bool add_fields(clang::QualType type, const Field& place, const Unit& unit,
                 std::vector<Field>& fields) {
   constexpr std::size_t kMostFields = 256;
   const clang::QualType element = element_of(unit.ast.getBaseElementType(type));
   const std::uint64_t step = unit.size_of(element);
-  if (step == 0) return;
+  if (step == 0) return true;
   const std::uint64_t count = unit.size_of(type) / step;
   if (const auto scalar = scalar_of(element, unit)) {
     fields.push_back({place.name, *scalar, place.offset, count});
-    return;
+    return true;
   }
   const clang::RecordDecl* record = element->getAsRecordDecl();
-  if (record == nullptr || record->isInvalidDecl()) return;
-  for (std::uint64_t index = 0; index < count && fields.size() < kMostFields; ++index) {
+  if (record == nullptr || record->isInvalidDecl()) return false;
+  for (std::uint64_t index = 0; index < count; ++index) {
+    if (fields.size() >= kMostFields) return false;
     const std::string owner =
         type->isArrayType() ? fmt::format("{}[{}]", place.name, index) : place.name;
-    for (const clang::FieldDecl* member : record->fields()) {
-      add_fields(member->getType(),
-                 {.name = (owner.empty() ? "" : owner + ".") + member->getNameAsString(),
-                  .offset = place.offset + index * step + unit.ast.getFieldOffset(member) / 8},
-                 unit, fields);
-      if (record->isUnion()) break;
+    for (const clang::FieldDecl* member : members_covering(*record, unit)) {
+      const Field inner{
+          .name = (owner.empty() ? "" : owner + ".") + member->getNameAsString(),
+          .offset = place.offset + index * step + unit.ast.getFieldOffset(member) / 8};
+      if (!add_fields(member->getType(), inner, unit, fields)) return false;
     }
   }
+  return true;
 }
 
 void describe_element(clang::QualType type, const Unit& unit, KernelParameter& parameter) {
   if (type->isImageType() || type->isSamplerT() || type->isIncompleteType()) return;
   parameter.element_size = unit.size_of(type);
   if (parameter.element_size == 0) return;
-  parameter.element_alignment =
-      static_cast<std::uint64_t>(unit.ast.getTypeAlignInChars(type).getQuantity());
-  add_fields(type, {}, unit, parameter.fields);
+  parameter.element_alignment = alignment_of(type, unit);
+  // Outputs are compared field by field, so part of a list would hide the rest of each element.
+  if (!add_fields(type, {}, unit, parameter.fields)) parameter.fields.clear();
 }
 
 }  // namespace
