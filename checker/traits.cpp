@@ -47,20 +47,21 @@ std::vector<FloatToInteger> conversions_in(const Unit& unit) {
   return {found.begin(), found.end()};
 }
 
+bool is_in_the_open(clang::SourceLocation brace, const Unit& unit) {
+  return !brace.isMacroID() && unit.sources.isWrittenInMainFile(brace);
+}
+
 std::vector<FunctionBody> bodies_in(const Unit& unit) {
   std::map<const Function*, Strings> kernels;
   for (const Function* kernel : unit.kernels()) {
     for (const Function* used : unit.reachable_from(*kernel))
       kernels[used].push_back(kernel->declaration->getNameAsString());
   }
-  const auto is_in_the_open = [&](clang::SourceLocation brace) {
-    return !brace.isMacroID() && unit.sources.isWrittenInMainFile(brace);
-  };
   std::vector<FunctionBody> bodies;
   for (const Function& function : unit.functions()) {
     const clang::Stmt* braces = function.declaration->getBody();
-    if (braces == nullptr || !is_in_the_open(braces->getBeginLoc()) ||
-        !is_in_the_open(braces->getEndLoc()))
+    if (braces == nullptr || !is_in_the_open(braces->getBeginLoc(), unit) ||
+        !is_in_the_open(braces->getEndLoc(), unit))
       continue;
     const std::uint64_t begin = unit.sources.getFileOffset(braces->getBeginLoc()) + 1;
     FunctionBody body{
@@ -95,7 +96,7 @@ ProgramTraits traits_of(const Unit& unit) {
   }
   for (const Function* kernel : unit.kernels()) {
     const clang::SourceLocation brace = kernel->declaration->getBody()->getBeginLoc();
-    if (brace.isMacroID() || !unit.sources.isWrittenInMainFile(brace)) continue;
+    if (!is_in_the_open(brace, unit)) continue;
     traits.body_offsets[kernel->declaration->getNameAsString()] =
         unit.sources.getFileOffset(brace) + 1;
   }

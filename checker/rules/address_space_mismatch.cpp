@@ -45,8 +45,7 @@ extern const Rule kAddressSpaceMismatch{
         "Before OpenCL C 2.0 a pointer without a qualifier points to private memory, so a cast "
         "or a parameter that leaves out __global changes the address space. NVIDIA's newer "
         "drivers make such pointers generic without -cl-std: there the cast builds, and passing "
-        "the "
-        "pointer on to a __private parameter does not.",
+        "the pointer on to a __private parameter does not.",
     .source = "OpenCL C 1.2, 6.5; https://github.com/colonelwatch/nonceMiner/issues/16",
     .example = {.target = "apple-m1",
                 .bad = R"cl(

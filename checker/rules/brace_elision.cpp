@@ -4,6 +4,7 @@ namespace clport::rules {
 namespace {
 
 void check_brace_elision(const Unit& unit, Reporter& report) {
+  if (!report.is_wanted_by(unit.targets)) return;
   for (const auto* list : unit.all<clang::InitListExpr>()) {
     // clang makes up a list for each elided pair of braces, placed at its first element.
     if (!list->getType()->isArrayType() || list->getNumInits() == 0 ||

@@ -4,6 +4,7 @@ namespace clport::rules {
 namespace {
 
 void check_constant_in_function(const Unit& unit, Reporter& report) {
+  if (!report.is_wanted_by(unit.targets)) return;
   for (const Function& function : unit.functions()) {
     for (const clang::VarDecl* variable : function.variables) {
       if (variable->isInvalidDecl() || !lives_in(*variable, LangAS::opencl_constant)) continue;

@@ -6,9 +6,8 @@ namespace {
 void check_cxx_keyword(const Unit& unit, Reporter& report) {
   static const Strings kWords = split(
       "and and_eq bitand bitor catch class compl delete explicit friend mutable namespace new not "
-      "not_eq "
-      "operator or or_eq protected public template this throw try typename using virtual xor "
-      "xor_eq",
+      "not_eq operator or or_eq protected public template this throw try typename using virtual "
+      "xor xor_eq",
       " ");
   if (!report.is_wanted_by(unit.targets)) return;
   for (const auto* declaration : unit.all<clang::NamedDecl>()) {

@@ -16,7 +16,9 @@ void check_half_unsupported(const Unit& unit, Reporter& report) {
            is_undeclared(error) && matches_any({"convert_half*", "as_half*"}, error.name);
   };
   for (const Diagnostic& error : report.claim(concerns_half)) say(error.location);
-  std::vector<SourceLocation> uses = value_uses(unit, is_half);
+  const Predicate refuses_halves = std::not_fn(computes_with_halves);
+  if (!holds_on_some_target(unit, refuses_halves)) return;
+  std::vector<SourceLocation> uses = half_values(unit);
   // The vector types do not exist at all, not even to be pointed to.
   for (const WrittenType& written : unit.written_types()) {
     const QualType pointee =
@@ -26,11 +28,7 @@ void check_half_unsupported(const Unit& unit, Reporter& report) {
       uses.push_back(written.location);
     }
   }
-  for (const SourceLocation use : uses) {
-    say(use).only_on([](const Target& target) {
-      return !target.capabilities.has("cl_khr_fp16") && !target.tolerates_half;
-    });
-  }
+  for (const SourceLocation use : uses) say(use).only_on(refuses_halves);
 }
 
 }  // namespace

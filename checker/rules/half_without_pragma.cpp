@@ -4,16 +4,14 @@ namespace clport::rules {
 namespace {
 
 void check_half_without_pragma(const Unit& unit, Reporter& report) {
-  std::vector<SourceLocation> uses = value_uses(unit, is_half);
+  std::vector<SourceLocation> uses;
+  if (holds_on_some_target(unit, computes_with_halves)) uses = half_values(unit);
   for (const Diagnostic& error : report.claim()) uses.push_back(error.location);
   for (const SourceLocation use : uses) {
     if (unit.is_enabled_at("cl_khr_fp16", use)) continue;
-    Observation& seen =
-        report.at(use, "'half' values are used without enabling cl_khr_fp16")
-            .first_only()
-            .only_on([](const Target& target) {
-              return target.capabilities.has("cl_khr_fp16") || target.tolerates_half;
-            });
+    Observation& seen = report.at(use, "'half' values are used without enabling cl_khr_fp16")
+                            .first_only()
+                            .only_on(computes_with_halves);
     offer_pragma(seen, "cl_khr_fp16");
   }
 }

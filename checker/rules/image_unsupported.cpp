@@ -15,6 +15,16 @@ std::string_view image_obstacle(QualType type, const Target& target, LanguageVer
   return is_recent && version < 120 ? "OpenCL C 1.2" : "";
 }
 
+bool lacks_some_image(const Unit& unit) {
+  llvm::DenseSet<const clang::Type*> seen;
+  return std::ranges::any_of(unit.written_types(), [&](const WrittenType& written) {
+    return written.type->isImageType() && seen.insert(written.type.getTypePtr()).second &&
+           holds_on_some_target(unit, [&](const Target& target) {
+             return !image_obstacle(written.type, target, unit.version).empty();
+           });
+  });
+}
+
 void report_image(QualType type, SourceLocation where, const Unit& unit, Reporter& report) {
   for (const Target* target : unit.targets) {
     const std::string_view obstacle = image_obstacle(type, *target, unit.version);
@@ -35,6 +45,7 @@ void check_image_unsupported(const Unit& unit, Reporter& report) {
   for (const Diagnostic& error : report.claim(concerns_images))
     report.at(error).once_per_scope().derails();
   report_claimed(unit, report);
+  if (!lacks_some_image(unit)) return;
   // Compilers tend to know the type and lack the functions, so the first access is what fails.
   llvm::DenseSet<const clang::VarDecl*> accessed;
   for (const auto* name : unit.all<clang::DeclRefExpr>()) {

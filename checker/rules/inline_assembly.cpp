@@ -25,12 +25,13 @@ bool has_foreign_mnemonic(const clang::AsmStmt& assembly, const Target& target) 
          !matches_any(target.assembly_mnemonics, words.front());
 }
 
-void check_inline_assembly(const Unit& unit, Reporter& report) {
-  const auto say = [&](SourceLocation where) -> Observation& {
-    return report.at(where, "inline assembly is not part of OpenCL C")
-        .hint("guard it with the vendor's macro")
-        .once_per_scope();
-  };
+Observation& report_assembly(SourceLocation where, Reporter& report) {
+  return report.at(where, "inline assembly is not part of OpenCL C")
+      .hint("guard it with the vendor's macro")
+      .once_per_scope();
+}
+
+void report_assembly_statements(const Unit& unit, Reporter& report) {
   for (const Function& function : unit.functions()) {
     for (const clang::Stmt* statement : function.statements) {
       const auto* assembly = dyn_cast<clang::AsmStmt>(statement);
@@ -40,7 +41,7 @@ void check_inline_assembly(const Unit& unit, Reporter& report) {
         return has_foreign_constraint(*assembly, target) ||
                (function.is_reachable && has_foreign_mnemonic(*assembly, target));
       };
-      say(assembly->getAsmLoc()).only_on(std::not_fn(is_foreign));
+      report_assembly(assembly->getAsmLoc(), report).only_on(std::not_fn(is_foreign));
       report.at(assembly->getAsmLoc(), "this assembly is for another processor")
           .hint("guard it with the vendor's macro")
           .only_on(is_foreign)
@@ -48,12 +49,17 @@ void check_inline_assembly(const Unit& unit, Reporter& report) {
           .once_per_scope();
     }
   }
+}
+
+void check_inline_assembly(const Unit& unit, Reporter& report) {
+  if (!unit.all<clang::AsmStmt>().empty()) report_assembly_statements(unit, report);
   // Constraints and registers are those of the real processor, which the parse does not know.
   const auto is_in_assembly = [](const Diagnostic& error) {
     return error.is_error &&
            (error.message.ends_with(" in asm") || mentions(error.message, " asm "));
   };
-  for (const Diagnostic& error : report.claim(is_in_assembly)) say(error.location);
+  for (const Diagnostic& error : report.claim(is_in_assembly))
+    report_assembly(error.location, report);
 }
 
 }  // namespace

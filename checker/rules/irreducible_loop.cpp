@@ -45,7 +45,6 @@ class EntrySearch {
 };
 
 bool is_case_in_inner_loop(const clang::Stmt* statement, const Unit& unit) {
-  if (!isa<clang::SwitchCase>(statement)) return false;
   while (statement != nullptr && !isa<clang::SwitchStmt>(statement) && !is_loop(statement))
     statement = unit.parent_of(statement);
   return statement != nullptr && is_loop(statement);
@@ -72,9 +71,15 @@ const clang::Stmt* entering_jump(const clang::CFG& graph, const Unit& unit) {
 }
 
 void check_irreducible_loop(const Unit& unit, Reporter& report) {
+  llvm::DenseSet<const clang::Stmt*> jumps;
+  for (const auto* jump : unit.all<clang::GotoStmt>()) jumps.insert(jump);
+  for (const auto* label : unit.all<clang::SwitchCase>()) {
+    if (is_case_in_inner_loop(label, unit)) jumps.insert(label);
+  }
+  if (jumps.empty()) return;
   for (const Function& function : unit.functions()) {
     const auto jump = std::ranges::find_if(function.statements, [&](const clang::Stmt* statement) {
-      return isa<clang::GotoStmt>(statement) || is_case_in_inner_loop(statement, unit);
+      return jumps.contains(statement);
     });
     if (jump == function.statements.end() || function.declaration->isInvalidDecl()) continue;
     const auto graph =

@@ -14,8 +14,11 @@ void check_kernel_argument_type(const Unit& unit, Reporter& report) {
       if (unit.version >= 200 && type->isPointerType() && type->getPointeeType()->isPointerType()) {
         Observation& seen =
             report.at(parameter->getLocation(), "the kernel takes a pointer to a pointer");
-        unit.promised_version() < 200 ? seen.as_form("pointer-to-pointer")
-                                      : seen.only_as_form("pointer-to-pointer");
+        if (unit.promised_version() < 200) {
+          seen.as_form("pointer-to-pointer");
+        } else {
+          seen.only_as_form("pointer-to-pointer");
+        }
       }
       if (!is_half(parameter->getType())) continue;
       report

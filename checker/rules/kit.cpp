@@ -19,6 +19,11 @@ Predicate lacks(std::string extension) {
   };
 }
 
+bool holds_on_some_target(const Unit& unit, const Predicate& predicate) {
+  return std::ranges::any_of(unit.targets,
+                             [&](const Target* target) { return predicate(*target); });
+}
+
 Predicate is_target(const Target* target) {
   return [target](const Target& other) { return &other == target; };
 }
@@ -61,26 +66,32 @@ void report_over_limit(const Unit& unit, Reporter& report, SourceLocation locati
   }
 }
 
-std::vector<SourceLocation> value_uses(const Unit& unit, bool (*is_element)(QualType)) {
-  const auto is_value = [&](QualType type) {
-    return !type.isNull() && is_element(element_of(QualType(type->getBaseElementTypeUnsafe(), 0)));
+std::vector<SourceLocation> half_values(const Unit& unit) {
+  const auto is_value = [](const auto* node) {
+    const QualType type = node->getType();
+    return !type.isNull() && is_half(element_of(QualType(type->getBaseElementTypeUnsafe(), 0)));
   };
-  std::vector<SourceLocation> places;
-  if (mentions_of(unit, is_element).empty() &&
-      std::ranges::none_of(unit.all<clang::CallExpr>(),
-                           [&](const auto* call) { return is_value(call->getType()); })) {
-    return places;
+  // These are all the ways to come by a half, and most programs can be spared the full search.
+  if (mentions_of(unit, is_half).empty() &&
+      std::ranges::none_of(unit.all<clang::CallExpr>(), is_value) &&
+      std::ranges::none_of(unit.all<clang::FloatingLiteral>(), is_value) &&
+      std::ranges::none_of(unit.all<clang::CompoundLiteralExpr>(), is_value) &&
+      std::ranges::none_of(unit.all<clang::AsTypeExpr>(), is_value)) {
+    return {};
   }
+  std::vector<SourceLocation> places;
   for (const auto* variable : unit.all<clang::VarDecl>()) {
-    if (is_value(variable->getType())) places.push_back(variable->getLocation());
+    if (is_value(variable)) places.push_back(variable->getLocation());
   }
   for (const auto* expression : unit.all<clang::Expr>()) {
     // An lvalue alone, as in `&p[i]`, is not yet a load.
-    if (expression->isPRValue() && is_value(expression->getType())) {
-      places.push_back(expression->getExprLoc());
-    }
+    if (expression->isPRValue() && is_value(expression)) places.push_back(expression->getExprLoc());
   }
   return places;
+}
+
+bool computes_with_halves(const Target& target) {
+  return target.capabilities.has("cl_khr_fp16") || target.tolerates_half;
 }
 
 std::vector<SourceLocation> mentions_of(const Unit& unit, bool (*is_element)(QualType)) {

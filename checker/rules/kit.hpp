@@ -30,6 +30,7 @@ bool is_undeclared(const Diagnostic& diagnostic);
 
 Predicate lacks(std::string extension);
 Predicate is_target(const Target* target);
+bool holds_on_some_target(const Unit& unit, const Predicate& predicate);
 
 // Just after the token; still a macro location if the token is in one.
 SourceLocation end_of_token(SourceLocation token, const Unit& unit);
@@ -47,10 +48,12 @@ void report_over_limit(const Unit& unit, Reporter& report, SourceLocation locati
                        const std::string& message, std::uint64_t needed, std::string_view fact,
                        const std::function<std::uint64_t(const Target&)>& limit_of);
 
-// Where the user's code computes with, or declares a value of, a type made of such elements.
-std::vector<SourceLocation> value_uses(const Unit& unit, bool (*is_element)(QualType));
+// Where the user's code computes with, or declares, a half or a vector or array of them.
+std::vector<SourceLocation> half_values(const Unit& unit);
+// With the extension, or because its compiler tolerates them without.
+bool computes_with_halves(const Target& target);
 
-// Where the user's code names such a type at all, behind a pointer or in a typedef too.
+// Where the user's code names a type made of such elements, behind a pointer or in a typedef too.
 std::vector<SourceLocation> mentions_of(const Unit& unit, bool (*is_element)(QualType));
 
 inline bool is_loop(const clang::Stmt* statement) {

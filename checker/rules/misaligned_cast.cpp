@@ -12,14 +12,17 @@ bool is_only_passed_on(const clang::Expr* cast, const Unit& unit) {
          !llvm::cast<clang::Expr>(user)->isLValue();
 }
 
+bool is_between_pointers(const clang::CStyleCastExpr* cast) {
+  return cast->getType()->isPointerType() && cast->getSubExpr()->getType()->isPointerType();
+}
+
 void check_misaligned_cast(const Unit& unit, Reporter& report) {
+  if (std::ranges::none_of(unit.all<clang::CStyleCastExpr>(), is_between_pointers)) return;
   for (const Function& function : unit.functions()) {
     std::optional<Alignment> alignment;
     for (const clang::Stmt* statement : function.statements) {
       const auto* cast = dyn_cast<clang::CStyleCastExpr>(statement);
-      if (cast == nullptr || !cast->getType()->isPointerType() ||
-          !cast->getSubExpr()->getType()->isPointerType())
-        continue;
+      if (cast == nullptr || !is_between_pointers(cast)) continue;
       const std::uint64_t needed = alignment_of(cast->getType()->getPointeeType(), unit);
       const std::uint64_t given =
           alignment_of(cast->getSubExpr()->getType()->getPointeeType(), unit);

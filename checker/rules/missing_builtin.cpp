@@ -25,12 +25,13 @@ void check_missing_builtin(const Unit& unit, Reporter& report) {
         .only_on(
             [error](const Target& target) { return !matches_any(target.intrinsics, error.name); });
   }
+  llvm::DenseSet<llvm::StringRef> judged;
   for (const BuiltinCall& use : unit.builtin_calls()) {
+    if (!judged.insert(use.name).second) continue;
     const auto is_missing = [name = use.name](const Target& target) {
       return matches_any(target.missing_builtins, name);
     };
-    if (std::ranges::any_of(unit.targets,
-                            [&](const auto* target) { return is_missing(*target); })) {
+    if (holds_on_some_target(unit, is_missing)) {
       report_absent(use.call->getBeginLoc(), use.name, report).only_on(is_missing);
     }
     if (unit.version > unit.promised_version()) {

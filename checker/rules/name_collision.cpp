@@ -153,10 +153,9 @@ void check_name_collision(const Unit& unit, Reporter& report) {
     }
   }
   // Only drivers that rename built-ins through macros mind.
+  if (!holds_on_some_target(unit, &Target::renames_builtins)) return;
   for (const NamedLocation& macro : unit.record.macro_definitions) {
-    const auto minds = [](const Target* target) { return target->renames_builtins; };
-    if (std::ranges::none_of(unit.targets, minds) || !unit.is_builtin_function(macro.name))
-      continue;
+    if (!unit.is_builtin_function(macro.name)) continue;
     report
         .at(macro.location,
             fmt::format("the macro '{}' replaces one by which the driver provides that built-in",

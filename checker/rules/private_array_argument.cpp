@@ -4,6 +4,7 @@ namespace clport::rules {
 namespace {
 
 void check_private_array_argument(const Unit& unit, Reporter& report) {
+  if (!report.is_wanted_by(unit.targets)) return;
   for (const auto* call : unit.all<clang::CallExpr>()) {
     const Function* callee = unit.callee_of(*call);
     if (callee == nullptr) continue;

@@ -18,8 +18,7 @@ extern const Rule kProgramScopeVariable{
     .summary = "A variable outside functions, or a static one, is not __constant.",
     .rationale =
         "In OpenCL C 1.x, const is not enough. NVIDIA's compiler accepts it without -cl-std, and "
-        "so does CUDA, "
-        "which is where such code often comes from.",
+        "so does CUDA, which is where such code often comes from.",
     .source = "OpenCL C 1.2, 6.5; https://github.com/OpenBioSim/loch/issues/42",
     .example = {.target = "amd-gcn",
                 .bad = R"cl(

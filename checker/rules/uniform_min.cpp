@@ -18,6 +18,7 @@ bool is_launch_constant(const clang::Expr* value, const Unit& unit, int depth = 
 }
 
 void check_uniform_min(const Unit& unit, Reporter& report) {
+  if (!report.is_wanted_by(unit.targets)) return;
   for (const BuiltinCall& use : unit.builtin_calls()) {
     if ((use.name == "min" || use.name == "max") && use.call->getType()->isIntegerType() &&
         is_launch_constant(use.call->getArg(0), unit) &&

@@ -4,6 +4,7 @@ namespace clport::rules {
 namespace {
 
 void check_vector_shift(const Unit& unit, Reporter& report) {
+  if (!report.is_wanted_by(unit.targets)) return;
   for (const auto* shift : unit.all<clang::BinaryOperator>()) {
     if (!shift->isShiftOp() && !shift->isShiftAssignOp()) continue;
     const QualType vector = shift->getLHS()->getType();

@@ -49,6 +49,29 @@ TEST(Rules, FixturesGetExactlyTheAnnotatedFindings) {
   }
 }
 
+// Each stands alone in its program: any other mention of half would lead the rules to it.
+TEST(Rules, AHalfIsFoundWhereNoDeclarationNamesTheType) {
+  for (const char* value : {"1.0h", "((half2)(1.0f, 2.0f)).x"}) {
+    const std::string source =
+        fmt::format("__kernel void k(__global float *a) {{ a[0] = {}; }}", value);
+    EXPECT_EQ(outline(check(source, {"pocl", "mesa-rusticl"})),
+              Strings{"1 error half-unsupported"});
+    EXPECT_EQ(outline(check(source, {"amd-rdna2"})), Strings{"1 error half-without-pragma"});
+  }
+}
+
+TEST(Rules, LongIsToldFromSizeTWhereAddressesHave64Bits) {
+  const Scratch scratch;
+  const Strings target{scratch.write("wide.toml", R"(inherits = "spec-1.2-embedded"
+[[language]]
+address_bits = 64
+)")};
+  EXPECT_EQ(outline(check("__kernel void k(__global long *a) {}", target)),
+            Strings{"1 error int64-unsupported"});
+  EXPECT_THAT(outline(check("__kernel void k(__global int *a) { size_t i[1] = {0}; }", target)),
+              IsEmpty());
+}
+
 TEST(Rules, SizeTWideningIsOneFindingThatFollowsTheAddressWidth) {
   const auto findings = check("__kernel void k(__global uint4 *a) { a[0] += get_group_id(0); }",
                               {"mali-t604", "apple-hd5000", "intel-beignet"})
