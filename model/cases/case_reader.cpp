@@ -149,17 +149,14 @@ class CaseReader {
     constexpr std::uint64_t kLongestSide = 1U << 24U;
     table.allow_keys(
         with_data_keys({"width", "height", "order", "channels", "access", "unwritten"}));
-    const auto constant = [&](const char* key, const Constants& constants, const char* fallback) {
-      const std::string name = table.string_or(key, fallback);
-      return placed_at(table.find(key).value_or(table), [&] { return constants.value_of(name); });
-    };
     const auto side = [&](const char* key) {
       const std::uint64_t pixels = table.at(key).count();
       if (pixels == 0 || pixels > kLongestSide) throw table.at(key).error("must be from 1 to 2^24");
       return pixels;
     };
-    const Image2d image{side("width"), side("height"), constant("order", channel_orders(), "RGBA"),
-                        constant("channels", channel_types(), "FLOAT")};
+    const Image2d image{side("width"), side("height"),
+                        constant_in(table, "order", channel_orders(), "RGBA"),
+                        constant_in(table, "channels", channel_types(), "FLOAT")};
     const ElementType pixel = pixel_type(image);
     const DataSetting setting{folder_, pixel, image.width * image.height * pixel.size(),
                               hash64(table.key())};
@@ -198,20 +195,24 @@ class CaseReader {
     return range;
   }
 
-  std::size_t kernel_of(const Toml& step) {
-    KernelObject wanted{0, step.at("launch").string()};
-    if (const auto program = step.find("program")) {
-      wanted.program = choice_in<std::size_t>(*program, program_names_);
-    }
-    // Each step gives all of its arguments, and none may be left over from another.
-    case_.workload.kernels.push_back(std::move(wanted));
-    return case_.workload.kernels.size() - 1;
+  // As in a real program, launches share a kernel object, but only where they set the same
+  // arguments of it: none may be left over from another step.
+  std::size_t kernel_for(KernelObject kernel,
+                         const std::vector<std::optional<Argument>>& arguments) {
+    std::string key = fmt::format("{} {} ", kernel.program, kernel.name);
+    for (const auto& argument : arguments) key += argument ? '1' : '0';
+    const auto [entry, is_new] = kernel_index_.try_emplace(key, case_.workload.kernels.size());
+    if (is_new) case_.workload.kernels.push_back(std::move(kernel));
+    return entry->second;
   }
 
   Launch launch_in(const Toml& step) {
     step.allow_keys({"launch", "program", "global", "local", "offset", "args", "queue", "after"});
-    step.at("global");
-    Launch launch{kernel_of(step), work_size_in(step, "global"), work_size_in(step, "local"),
+    step.at("global");  // Refuses a step without it.
+    KernelObject kernel{0, step.at("launch").string()};
+    if (const auto program = step.find("program"))
+      kernel.program = choice_in<std::size_t>(*program, program_names_);
+    Launch launch{0, work_size_in(step, "global"), work_size_in(step, "local"),
                   work_size_in(step, "offset")};
     for (const auto& [key, sizes] : {std::pair{"local", launch.local}, {"offset", launch.offset}}) {
       if (sizes.empty() || sizes.size() == launch.global.size()) continue;
@@ -223,7 +224,7 @@ class CaseReader {
       arguments.push_back(item.is_string() ? MemoryArgument{memory_named(item)}
                                            : argument_in(item));
     }
-    launch.kernel = reused(launch.kernel, arguments);
+    launch.kernel = kernel_for(std::move(kernel), arguments);
     for (std::uint32_t index = 0; index < arguments.size(); ++index) {
       if (auto& argument = arguments[index]) {
         case_.workload.commands.push_back(
@@ -231,16 +232,6 @@ class CaseReader {
       }
     }
     return launch;
-  }
-
-  // As in a real program, launches share a kernel object, where they set the same arguments of it.
-  std::size_t reused(std::size_t fresh, const std::vector<std::optional<Argument>>& arguments) {
-    const KernelObject& kernel = case_.workload.kernels[fresh];
-    std::string key = fmt::format("{} {} ", kernel.program, kernel.name);
-    for (const auto& argument : arguments) key += argument ? '1' : '0';
-    const auto [entry, is_new] = kernel_index_.try_emplace(key, fresh);
-    if (!is_new) case_.workload.kernels.pop_back();
-    return entry->second;
   }
 
   Write write_in(const Toml& step) const {

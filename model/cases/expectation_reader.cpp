@@ -10,8 +10,8 @@ namespace {
 // The lists of an oracle stay in their files until a device has given outputs to judge.
 class OracleReader {
  public:
-  OracleReader(const Toml& table, const std::filesystem::path& folder)
-      : table_(table), folder_(folder) {}
+  OracleReader(const Toml& table, const std::filesystem::path& folder, const View& view)
+      : table_(table), folder_(folder), view_(view) {}
 
   std::function<Oracle()> read() const {
     const std::string kind = table_.at("kind").string();
@@ -51,10 +51,15 @@ class OracleReader {
   std::function<Oracle()> element_bounds() const {
     table_.allow_keys({"kind", "values", "bounds", "elements"});
     const auto subset = table_.find("elements");
-    return [values = doubles("values"), bounds = doubles("bounds"),
+    return [values = doubles("values"), bounds = doubles("bounds"), subset, count = view_.count(),
             elements = subset ? data(*subset, Scalar::kU64) : Data{}] {
-      return ElementBounds{list_of<double>(values), list_of<double>(bounds),
+      ElementBounds oracle{list_of<double>(values), list_of<double>(bounds),
                            list_of<std::uint64_t>(elements)};
+      for (const std::uint64_t element : oracle.elements) {
+        if (element >= count)
+          throw subset->error(fmt::format("there is no element {} among {}", element, count));
+      }
+      return oracle;
     };
   }
 
@@ -103,6 +108,7 @@ class OracleReader {
 
   const Toml& table_;
   const std::filesystem::path& folder_;
+  const View& view_;
 };
 
 View view_in(const Toml& table, Scalar type, std::uint64_t output_size) {
@@ -127,12 +133,12 @@ View view_in(const Toml& table, Scalar type, std::uint64_t output_size) {
 
 void read_oracles(const Toml& table, const DataSetting& setting, Expectation& expectation) {
   table.allow_keys({"name", "input", "type", "start", "imaginary", "axes", "before", "oracle"});
-  table.at("type");
+  table.at("type");  // Refuses a table without it.
   expectation.view =
       view_in(table, type_in(table).value_or(ElementType{}).scalar, setting.size.value_or(0));
   std::vector<std::function<Oracle()>> makers;
   for (const Toml& item : table.at("oracle").items())
-    makers.push_back(OracleReader(item, setting.folder).read());
+    makers.push_back(OracleReader(item, setting.folder, expectation.view).read());
   if (makers.empty()) throw table.at("oracle").error("must not be empty");
   expectation.oracles = [makers] {
     std::vector<Oracle> oracles;

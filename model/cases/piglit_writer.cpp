@@ -69,12 +69,16 @@ PiglitOutput piglit_output(const Expectation& expectation, const Memory& memory)
   }
   if (each != nullptr) output.ulp = common_ulp(*each, view.type);
   if (view.type == Scalar::kF32 || view.type == Scalar::kF64) output.floats = view.type;
+  bool has_exact_zero = false;
+  bool has_nan = false;
   for (std::uint64_t index = 0; index < view.count() * view.parts(); ++index) {
     char* place = &output.bytes.at(view.offset_of(index / view.parts()) +
                                    index % view.parts() * view.imaginary_offset);
     if (exact != nullptr) exact->bytes.copy(place, size, index * size);
     if (each != nullptr) store_scalar(view.type, each->values.at(index), place);
     const double value = load_scalar(view.type, place);
+    has_exact_zero |= exact != nullptr && value == 0;
+    has_nan |= std::isnan(value);
     const bool has_twins =
         is_floating(view.type) && (std::isnan(value) || (each != nullptr && value == 0));
     if (!output.floats && (output.ulp != 0 || has_twins)) {
@@ -82,6 +86,9 @@ PiglitOutput piglit_output(const Expectation& expectation, const Memory& memory)
                   ElementType{view.type}.name());
     }
   }
+  // Compared as numbers, -0 would pass for +0; compared as bits, one NaN would not for another.
+  if (has_exact_zero && has_nan) throw Error("it expects both a NaN and the sign of a zero");
+  if (has_exact_zero) output.floats.reset();
   return output;
 }
 
@@ -114,9 +121,11 @@ class PiglitWriter {
       throw Error("its source or options have text that piglit takes for its own");
     }
     for (const Command& command : workload_.commands) take(command);
+    // piglit takes no [test] where the build must fail.
+    const bool runs = launch_ && case_.expected_failure != Verdict::kBuildFailed;
     // At the end, so that the source keeps its line numbers.
     return fmt::format("{}\n/*!\n[config]\n{}{}!*/\n", program.source, config(program),
-                       launch_ ? test(*launch_) : "");
+                       runs ? test(*launch_) : "");
   }
 
  private:

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "model/cases/image_format.hpp"
 #include "model/cases/npy.hpp"
 
 namespace clport {
@@ -144,12 +143,9 @@ AlignedValue value_in(const Toml& entry) {
 
 SamplerArgument sampler_in(const Toml& table) {
   table.allow_keys({"normalised", "addressing", "filter"});
-  const auto constant = [&](const char* key, const Constants& constants, const char* fallback) {
-    const std::string name = table.string_or(key, fallback);
-    return placed_at(table.find(key).value_or(table), [&] { return constants.value_of(name); });
-  };
-  return {flag_in(table, "normalised"), constant("addressing", addressing_modes(), "clamp_to_edge"),
-          constant("filter", filter_modes(), "nearest")};
+  return {flag_in(table, "normalised"),
+          constant_in(table, "addressing", addressing_modes(), "clamp_to_edge"),
+          constant_in(table, "filter", filter_modes(), "nearest")};
 }
 
 }  // namespace
@@ -172,6 +168,12 @@ bool flag_in(const Toml& table, std::string_view key) {
 std::optional<ElementType> type_in(const Toml& table) {
   const auto value = table.find("type");
   return value ? std::optional(type_named(*value, value->string())) : std::nullopt;
+}
+
+std::uint32_t constant_in(const Toml& table, std::string_view key, const Constants& constants,
+                          std::string_view fallback) {
+  const std::string name = table.string_or(key, fallback);
+  return placed_at(table.find(key).value_or(table), [&] { return constants.value_of(name); });
 }
 
 Strings with_data_keys(Strings more) {

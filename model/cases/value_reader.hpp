@@ -4,6 +4,7 @@
 
 #include "model/case.hpp"
 #include "model/cases/element_type.hpp"
+#include "model/cases/image_format.hpp"
 #include "support/toml.hpp"
 
 // The values of a case file: data, arguments and tolerances.
@@ -26,6 +27,9 @@ std::uint64_t size_in(const Toml& value);
 std::uint64_t size_or(const Toml& table, std::string_view key, std::uint64_t fallback);
 bool flag_in(const Toml& table, std::string_view key);
 std::optional<ElementType> type_in(const Toml& table);
+// The constant that the key names, or else `fallback`.
+std::uint32_t constant_in(const Toml& table, std::string_view key, const Constants& constants,
+                          std::string_view fallback);
 
 // `more`, and the keys that data_in() reads.
 Strings with_data_keys(Strings more);

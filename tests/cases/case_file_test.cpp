@@ -127,6 +127,23 @@ TEST_F(CaseFile, MistakesNameFileLineAndKey) {
   for (const auto& [text, message] : mistakes) EXPECT_EQ(refusal(text), "case.toml:" + message);
 }
 
+TEST_F(CaseFile, AnOracleCannotNameAnElementOutsideItsView) {
+  const Case subject = read(R"([buffer.b]
+bytes = 8
+[[step]]
+read = 'b'
+[[step.expect]]
+type = 'int'
+axes = [{ name = 'i', extent = 2, stride = 4 }]
+[[step.expect.oracle]]
+kind = 'element-bounds'
+values = { values = [7] }
+bounds = { values = [0] }
+elements = { values = [2] })");
+  EXPECT_THAT(error_of([&] { subject.expectations.at(0).oracles(); }),
+              EndsWith("case.toml:13: step.expect.oracle.elements: there is no element 2 among 2"));
+}
+
 TEST_F(CaseFile, SavedFormsReadAlike) {
   write("k.cl", "\xef\xbb\xbfkernel void k() {}");
   const Case subject = read_case_file(

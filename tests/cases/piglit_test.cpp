@@ -85,5 +85,25 @@ TEST(Piglit, ExportKeepsValuesAndTolerances) {
   EXPECT_EQ(verdict_for(second, bytes_of(two_up + 1) + bytes_of(INFINITY)), Verdict::kWrongResult);
 }
 
+Case exported(Case subject) {
+  subject.workload.programs.at(0).source = "kernel void k() {}";
+  return parse_piglit(piglit_text(subject), "e.cl").at(0);
+}
+
+TEST(Piglit, ExportKeepsTheSignOfAnExactZero) {
+  Case subject = piglit("[test]\narg_out: 0 buffer float[1] 0").at(0);
+  subject.expectations.at(0).oracles = [] {
+    return std::vector<Oracle>{ExactBytes{bytes_of(0.0F)}};
+  };
+  EXPECT_EQ(verdict_for(exported(subject), bytes_of(0.0F)), Verdict::kPass);
+  EXPECT_EQ(verdict_for(exported(subject), bytes_of(-0.0F)), Verdict::kWrongResult);
+}
+
+TEST(Piglit, ExportLeavesOutTheLaunchOfAProgramThatMustNotBuild) {
+  Case subject = piglit("[test]\narg_out: 0 buffer int[1] 0").at(0);
+  subject.expected_failure = Verdict::kBuildFailed;
+  EXPECT_EQ(exported(subject).expected_failure, Verdict::kBuildFailed);
+}
+
 }  // namespace
 }  // namespace clport::test
