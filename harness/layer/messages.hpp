@@ -64,6 +64,7 @@ struct BuildAnswer {
 // that leaves more out, or by false.
 struct BackingFailure {
   std::string name;
+  std::string source;  // The text that failed.
   std::string log;
 };
 
@@ -111,6 +112,7 @@ Bytes encode_answer(const Answer& answer);
 Bytes encode_binary(const SourceBinary& binary);
 Request decode_request(std::string_view frame);
 Answer decode_answer(std::string_view frame);
-std::optional<SourceBinary> decode_binary(std::string_view bytes);  // Nothing if it is a driver's.
+// Nothing if it is a driver's, or damaged.
+std::optional<SourceBinary> decode_binary(std::string_view bytes);
 
 }  // namespace clport::layer
