@@ -10,8 +10,7 @@ clport_shareable(layer_messages bookkeeping)
 
 add_library(clport-layer MODULE
   answers.cpp builds.cpp commands.cpp devices.cpp entry.cpp hazards.cpp kernels.cpp launch_case.cpp
-  launches.cpp memory.cpp programs.cpp
-  session.cpp snapshot.cpp transfers.cpp)
+  launches.cpp memory.cpp programs.cpp session.cpp snapshot.cpp transfers.cpp)
 _clport_configure(clport-layer)
 target_include_directories(clport-layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(clport-layer PRIVATE

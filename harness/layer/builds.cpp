@@ -30,39 +30,43 @@ std::string discard(cl_program failed, cl_int error) {
   return trim(log).empty() ? fmt::format("error {}\n", error) : log;
 }
 
-// Asks the checker, and then lets `make(unit, error)` give the backing device's program.
+// Lets `make(unit, error)` give the backing device's program, and tries again for as long as
+// `clport exec` can leave out what that device lacks. Null if it fails.
+template <typename Make>
+cl_program make_shadow(BuildAnswer& answer, Make make) {
+  for (;;) {
+    cl_int error = CL_SUCCESS;
+    cl_program made = make(answer.backing, error);
+    if (error == CL_SUCCESS) return made;
+    const std::string log = discard(made, error);
+    if (answer.refused != Refused::kNo) return nullptr;
+    Answer reduced = session().ask(BackingFailure{answer.name, answer.backing.source, log});
+    if (!std::holds_alternative<BuildAnswer>(reduced)) {
+      answer.log = "clport: the target would build this, and the backing device cannot:\n" + log;
+      return nullptr;
+    }
+    answer = std::get<BuildAnswer>(std::move(reduced));
+  }
+}
+
+// Asks the checker, and then the backing device unless the target has refused.
 template <typename Make>
 cl_int attempt(ProgramState& state, BuildRequest request, std::string options, Make make) {
   std::error_code ignored;
   request.folder = std::filesystem::current_path(ignored);
   const auto build = std::make_shared<Build>(request.step, std::move(options),
                                              std::get<BuildAnswer>(session().ask(request)));
-  BuildAnswer& answer = build->answer;
-  const cl_int failure = error_for(request.step, answer.refused);
-  const bool is_refused = answer.refused != Refused::kNo;
-  for (bool tries = !is_refused || !session().stops_at(failure); tries;) {
-    cl_int error = CL_SUCCESS;
-    cl_program made = make(answer.backing, error);
-    if (error == CL_SUCCESS) {
-      build->shadow = made;
-      break;
-    }
-    const std::string log = discard(made, error);
-    if (is_refused) break;
-    Answer reduced = session().ask(BackingFailure{answer.name, log});
-    tries = std::holds_alternative<BuildAnswer>(reduced);
-    if (tries) answer = std::get<BuildAnswer>(std::move(reduced));
-    if (!tries)
-      answer.log = "clport: the target would build this, and the backing device cannot:\n" + log;
-  }
-  state.build = build;
+  const cl_int failure = error_for(request.step, build->answer.refused);
+  if (build->answer.refused == Refused::kNo || !session().stops_at(failure))
+    build->shadow = make_shadow(build->answer, make);
+  state.set_build(build);
   return build->shadow != nullptr ? CL_SUCCESS : failure;
 }
 
 // A build or a compile.
 cl_int translate(cl_program program, ProgramState& state, BuildStep step, const char* options,
                  std::vector<Fragment> headers = {}) {
-  if (state.build.use_count() > 1) return CL_INVALID_OPERATION;  // It has kernels.
+  if (state.kernels > 0) return CL_INVALID_OPERATION;
   const Unit unit = state.binary ? state.binary->unit : Unit{state.source, text_or_empty(options)};
   cl_context context = query<cl_context>(next.clGetProgramInfo, program, CL_PROGRAM_CONTEXT);
   const auto make = [&](const Unit& given, cl_int& error) {
@@ -126,27 +130,27 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* d
   BuildRequest request{.link_options = text_or_empty(options)};
   request.step = mentions(request.link_options, "-create-library") ? BuildStep::kLinkLibrary
                                                                    : BuildStep::kLink;
+  std::vector<std::shared_ptr<const Build>> builds;  // They keep the objects alive.
   std::vector<cl_program> objects;
   for (cl_program input : std::span(inputs, input_count)) {
-    objects.push_back(backing_program(input));
-    const auto state = state_of<ProgramState>(input);
-    if (!state) continue;
-    if (objects.back() == input || is_whole_program(state->build->step))
-      return fail(error, CL_INVALID_OPERATION);
-    request.units.push_back(state->build->answer.portable);
+    const auto& build = builds.emplace_back(successful_build(input));
+    objects.push_back(backing_program(input, build));
+    if (!state_of<ProgramState>(input)) continue;
+    if (!build || is_whole_program(build->step)) return fail(error, CL_INVALID_OPERATION);
+    request.units.push_back(build->answer.portable);
   }
   if (request.units.size() != input_count) {
     return next.clLinkProgram(context, count, devices, options, input_count, objects.data(), notify,
                               data, error);
   }
-  cl_program program = create_program(context, {}, error);
+  cl_program program = create_program(context, std::nullopt, error);
   if (program == nullptr) return nullptr;
   const auto make = [&](const Unit& given, cl_int& failure) {
     return next.clLinkProgram(context, count, devices, given.options.c_str(), input_count,
                               objects.data(), nullptr, nullptr, &failure);
   };
   // A failed link still gives a program, which holds the log.
-  fail(error, attempt(*state_of<ProgramState>(program), request, request.link_options, make));
+  set_status(error, attempt(*state_of<ProgramState>(program), request, request.link_options, make));
   if (notify != nullptr) notify(program, data);
   return program;
 }

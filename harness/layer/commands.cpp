@@ -29,30 +29,33 @@ void complete_event(cl_event event) {
   if (const auto state = state_of<EventState>(event)) complete(state->clock);
 }
 
-cl_command_queue adopt_queue(cl_command_queue queue) {
-  if (queue == nullptr) return nullptr;
+std::shared_ptr<Timeline::Queue> new_queue_state(cl_command_queue queue) {
   const auto properties =
       query<cl_command_queue_properties>(next.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES);
-  Registry<Timeline::Queue>::get().add(
-      queue, std::make_shared<Timeline::Queue>(
-                 Timeline::Queue{(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0}));
-  return queue;
+  return std::make_shared<Timeline::Queue>(
+      Timeline::Queue{(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0});
 }
 
 template <auto Create>
 void hook_queue_creation(cl_icd_dispatch& table) {
   constexpr auto create = [](auto... arguments) {
-    return adopt_queue((next.*Create)(arguments...));
+    cl_command_queue queue = (next.*Create)(arguments...);
+    if (queue != nullptr) Registry<Timeline::Queue>::get().add(queue, new_queue_state(queue));
+    return queue;
   };
   hook<create>(table.*Create);
 }
 
+// What other threads enqueue during the call need not have finished when it returns.
 cl_int finish(cl_command_queue queue) {
+  const auto state = state_of<Timeline::Queue>(queue);
+  if (!state) return next.clFinish(queue);
+  std::unique_lock lock(hazard_lock());
+  const Timeline::Clock earlier = state->all;
+  lock.unlock();
   const cl_int error = next.clFinish(queue);
-  if (const auto state = state_of<Timeline::Queue>(queue)) {
-    const std::scoped_lock lock(hazard_lock());
-    order().timeline.complete(std::exchange(state->all, {}));
-  }
+  lock.lock();
+  order().timeline.finish(*state, earlier);
   return error;
 }
 
@@ -153,7 +156,9 @@ cl_int submit(const Enqueued& command, const std::function<cl_int()>& enqueue) {
     return enqueue();
   // An extension's function makes queues without passing through the layer.
   auto queue = state_of<Timeline::Queue>(command.queue);
-  if (!queue) queue = state_of<Timeline::Queue>(adopt_queue(command.queue));
+  if (!queue)
+    queue =
+        Registry<Timeline::Queue>::get().find_or_add(command.queue, new_queue_state(command.queue));
 
   static const Timeline::Clock& unknown = *new Timeline::Clock;
   std::vector<std::shared_ptr<EventState>> waited;
@@ -164,16 +169,20 @@ cl_int submit(const Enqueued& command, const std::function<cl_int()>& enqueue) {
   }
   std::unique_lock lock(hazard_lock());
   Timeline::Entry entry = order().timeline.enqueue(*queue, command.role, clocks);
-  std::vector<Hazard> hazards = hazards_of(command, order().timeline, entry);
+  const std::vector<Hazard> hazards = hazards_of(command, order().timeline, entry);
   lock.unlock();
-  for (Hazard& hazard : hazards) {
-    if (hazard.finding) session().report(std::move(*hazard.finding), hazard.standing);
+  for (const Hazard& hazard : hazards) {
+    if (hazard.finding) session().report(*hazard.finding, hazard.standing);
   }
 
   const cl_int error = enqueue();
-  // A command that failed will not run, so nothing can race with it.
-  if (command.blocks || error != CL_SUCCESS) complete(entry.clock);
-  if (error == CL_SUCCESS && events.done != nullptr) {
+  if (error != CL_SUCCESS) {
+    lock.lock();
+    forget_uses(command, entry.stamp);
+    return error;
+  }
+  if (command.blocks) complete(entry.clock);
+  if (events.done != nullptr) {
     Registry<EventState>::get().add(
         *events.done, std::make_shared<EventState>(EventState{std::move(entry.clock)}));
   }

@@ -11,9 +11,9 @@ template <auto Member>
 void note_if_newer(cl_icd_dispatch& table, int version, const char* name) {
   if (runtime_version(session().target()) >= version) return;
   [[maybe_unused]] static const auto inner = table.*Member;
-  static const std::string text =
+  static const std::string& text = *new std::string(
       fmt::format("the program calls {}, which came with OpenCL {}.{}; {} may lack it", name,
-                  version / 100, version / 10 % 10, session().target().name);
+                  version / 100, version / 10 % 10, session().target().name));
   constexpr auto noted = [](auto... arguments) {
     session().notice(Remark::kNote, text);
     return inner(arguments...);

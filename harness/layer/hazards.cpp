@@ -115,4 +115,9 @@ std::vector<Hazard> hazards_of(const Enqueued& command, const Timeline& timeline
   return found;
 }
 
+void forget_uses(const Enqueued& command, Timeline::Stamp stamp) {
+  for (const Touch& touch : command.touches)
+    std::erase_if(touch.allocation->uses, [&](const PastUse& use) { return use.stamp == stamp; });
+}
+
 }  // namespace clport::layer

@@ -14,4 +14,7 @@ struct Hazard {
 std::vector<Hazard> hazards_of(const Enqueued& command, const Timeline& timeline,
                                const Timeline::Entry& entry);
 
+// For a command that the driver has refused: it will not run, so nothing can race with it.
+void forget_uses(const Enqueued& command, Timeline::Stamp stamp);
+
 }  // namespace clport::layer

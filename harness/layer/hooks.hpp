@@ -76,9 +76,13 @@ std::string query_text(Query function, Subject... subject) {
   return text.substr(0, text.find('\0'));
 }
 
-// How a call that returns an object fails.
+// A call that returns an object gives its status through an optional pointer.
+inline void set_status(cl_int* out, cl_int status) {
+  if (out != nullptr) *out = status;
+}
+
 inline std::nullptr_t fail(cl_int* out, cl_int error) {
-  if (out != nullptr) *out = error;
+  set_status(out, error);
   return nullptr;
 }
 

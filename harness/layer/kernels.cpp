@@ -8,23 +8,23 @@ namespace {
 
 using ShapeKind = ArgumentShape::Kind;
 
-std::shared_ptr<const Build> build_of(cl_program program) {
+// Keeps the program alive, and from being built again.
+std::shared_ptr<_cl_program> held_by_kernel(cl_program program) {
   const auto state = state_of<ProgramState>(program);
-  return state && state->build && state->build->shadow != nullptr ? state->build : nullptr;
-}
-
-std::shared_ptr<_cl_program> retained(cl_program program) {
+  if (state) ++state->kernels;
   Registry<ProgramState>::get().retain(program);
   next.clRetainProgram(program);
-  return {program, [](cl_program held) {
+  return {program, [state](cl_program held) {
+            if (state) --state->kernels;
             Registry<ProgramState>::get().release(held);
             next.clReleaseProgram(held);
           }};
 }
 
-cl_kernel adopt_kernel(cl_program program, cl_kernel kernel) {
+cl_kernel adopt_kernel(cl_program program, const std::shared_ptr<const Build>& build,
+                       cl_kernel kernel) {
   if (kernel == nullptr) return nullptr;
-  auto state = std::make_shared<KernelState>(KernelState{retained(program), build_of(program)});
+  auto state = std::make_shared<KernelState>(KernelState{held_by_kernel(program), build});
   state->name = query_text(next.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
   state->title = fmt::format("kernel '{}'", state->name);
   if (state->build) {
@@ -43,25 +43,27 @@ cl_kernel adopt_kernel(cl_program program, cl_kernel kernel) {
 }
 
 cl_kernel create_kernel(cl_program program, const char* name, cl_int* error) {
-  const auto build = build_of(program);
+  const auto build = successful_build(program);
   if (build && build->answer.checked && build->answer.refused == Refused::kNo && name != nullptr) {
     if (const auto objection = check_kernel_name(build->answer.kernels, name)) {
       const cl_int refusal = session().object(*objection, "", build->answer.name);
       if (session().stops_at(refusal)) return fail(error, refusal);
     }
   }
-  return adopt_kernel(program, next.clCreateKernel(backing_program(program), name, error));
+  return adopt_kernel(program, build,
+                      next.clCreateKernel(backing_program(program, build), name, error));
 }
 
 cl_int create_all_kernels(cl_program program, cl_uint capacity, cl_kernel* kernels,
                           cl_uint* count) {
+  const auto build = successful_build(program);
   cl_uint made = 0;
   const cl_int error =
-      next.clCreateKernelsInProgram(backing_program(program), capacity, kernels, &made);
+      next.clCreateKernelsInProgram(backing_program(program, build), capacity, kernels, &made);
   if (error != CL_SUCCESS) return error;
   if (count != nullptr) *count = made;
   for (cl_kernel kernel : std::span(kernels, kernels == nullptr ? 0 : made))
-    adopt_kernel(program, kernel);
+    adopt_kernel(program, build, kernel);
   return error;
 }
 
@@ -126,10 +128,10 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, std::size_t size, const voi
                      : next.clSetKernelArg(kernel, index, size, value);
   if (refusal != CL_SUCCESS && session().settings().keep_going) error = CL_SUCCESS;
   if (!exists || (error != CL_SUCCESS && refusal == CL_SUCCESS)) return error;
-  held.is_refused = error != CL_SUCCESS;
-  // A refused value leaves the earlier one in place.
-  if (held.is_refused && state->shapes[index].kind != ShapeKind::kUnset) return error;
-  if (!held.is_refused) state->shapes[index] = shape;
+  const bool is_refused = error != CL_SUCCESS;
+  // A refused value leaves the earlier one in place. Without one, it is kept for the recording.
+  if (is_refused && state->shapes[index].kind != ShapeKind::kUnset) return error;
+  if (!is_refused) state->shapes[index] = shape;
   state->arguments[index] = std::move(held);
   return error;
 }

@@ -8,9 +8,9 @@ namespace clport::layer {
 struct HeldArgument {
   std::optional<Argument> value;  // None for what a case cannot hold, such as a shared pointer.
   std::shared_ptr<const MemoryState> memory;
-  bool is_refused = false;  // Only a recording sees it.
 };
 
+// It needs no lock: OpenCL forbids setting an argument while another thread uses the kernel.
 struct KernelState {
   // Keeps the program's own object alive, as a driver's kernel does.
   std::shared_ptr<_cl_program> program;

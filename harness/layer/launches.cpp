@@ -56,6 +56,26 @@ bool is_beyond_backing(cl_int error) {
          error == CL_INVALID_GLOBAL_WORK_SIZE || error == CL_IMAGE_FORMAT_NOT_SUPPORTED;
 }
 
+// Under --keep-going, the program took an argument for set that the backing device never got.
+bool follows_from_refused_argument(const KernelState& kernel, cl_int error) {
+  return error == CL_INVALID_KERNEL_ARGS && session().settings().keep_going &&
+         kernel.interface != nullptr;
+}
+
+// Reports all of the target's objections, and returns the error of the first that fails the call.
+cl_int refusal_of(const KernelState& kernel, const Launch& launch) {
+  const Target& target = session().target();
+  static const LaunchOptions unknown_options(target, "");
+  cl_int refusal = CL_SUCCESS;
+  for (const Objection& objection :
+       check_launch(target, kernel.build ? kernel.build->launch_options : unknown_options,
+                    kernel.interface, kernel.shapes, launch)) {
+    const cl_int error = kernel.object(objection);
+    if (refusal == CL_SUCCESS) refusal = error;
+  }
+  return refusal;
+}
+
 cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const std::size_t* offset, const std::size_t* global, const std::size_t* local,
                      cl_uint count, const cl_event* waits, cl_event* done) {
@@ -74,14 +94,7 @@ cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                       work_size_of(offset, dimensions)};
   ++session().counters().launches;
 
-  static const LaunchOptions unknown_options(target, "");
-  cl_int refusal = CL_SUCCESS;
-  for (const Objection& objection :
-       check_launch(target, state->build ? state->build->launch_options : unknown_options,
-                    state->interface, state->shapes, launch)) {
-    const cl_int error = state->object(objection);
-    if (refusal == CL_SUCCESS) refusal = error;
-  }
+  const cl_int refusal = refusal_of(*state, launch);
   const bool is_whole = !holds_released_memory(*state);
   const Gate gate = session().is_recording() && is_whole
                         ? record_launch(*state, launch, queue, events, refusal != CL_SUCCESS)
@@ -101,19 +114,21 @@ cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
   cl_event opened = gate.get();
   const Events gated = gate ? Events{1, &opened, done} : events;
   return submit({state->title, queue, events, false, touches_of(*state)}, [&] {
+    const auto skip = [&] {
+      return next.clEnqueueMarkerWithWaitList(queue, gated.count, gated.waits, done);
+    };
     // There is nothing to run, and an older backing device would refuse it.
-    cl_int error =
-        items_in(launch.global) == 0 ? CL_INVALID_GLOBAL_WORK_SIZE : pass_on(local, gated);
-    const bool was_only_reported =
-        refusal != CL_SUCCESS || (error == CL_INVALID_KERNEL_ARGS &&
-                                  session().settings().keep_going && state->interface != nullptr);
-    if (error != CL_SUCCESS && (was_only_reported || items_in(launch.global) == 0)) {
-      if (was_only_reported)
-        session().notice(Remark::kNote,
-                         fmt::format("a launch of {} is left out, because no device would run it",
-                                     state->title));
-      error = next.clEnqueueMarkerWithWaitList(queue, gated.count, gated.waits, done);
-    } else if (state->interface != nullptr && is_beyond_backing(error)) {
+    const bool is_empty = items_in(launch.global) == 0;
+    if (is_empty && refusal == CL_SUCCESS) return skip();
+    const cl_int error = is_empty ? refusal : pass_on(local, gated);
+    if (error == CL_SUCCESS) return error;
+    if (refusal != CL_SUCCESS || follows_from_refused_argument(*state, error)) {
+      session().notice(
+          Remark::kNote,
+          fmt::format("a launch of {} is left out, because no device would run it", state->title));
+      return skip();
+    }
+    if (state->interface != nullptr && is_beyond_backing(error)) {
       session().report_limit(
           fmt::format("the backing device cannot launch {} with global size {} and local size {}",
                       state->title, launch.global, launch.local),

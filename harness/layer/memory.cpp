@@ -3,6 +3,7 @@
 #include "harness/layer/commands.hpp"
 #include "harness/layer/devices.hpp"
 #include "harness/layer/session.hpp"
+#include "vendors/memory_check.hpp"
 
 namespace clport::layer {
 namespace {
@@ -30,7 +31,7 @@ cl_mem create_memory(std::string_view subject, const std::optional<Objection>& o
   if ((!objection || objection->is_unlikely) && is_lack_of_means(error)) {
     session().report_limit(fmt::format("the backing device cannot make {}", subject), error);
   }
-  fail(out, error);
+  set_status(out, error);
   return memory;
 }
 
@@ -203,6 +204,7 @@ void hook_memory(cl_icd_dispatch& table) {
   hook_foreign<&cl_icd_dispatch::clCreateFromGLBuffer>(table);
   hook_foreign<&cl_icd_dispatch::clCreateFromGLTexture>(table);
   hook_foreign<&cl_icd_dispatch::clCreateFromGLTexture2D>(table);
+  hook_foreign<&cl_icd_dispatch::clCreateFromGLTexture3D>(table);
   hook_foreign<&cl_icd_dispatch::clCreateFromGLRenderbuffer>(table);
   hook_lifetime<MemoryState, &cl_icd_dispatch::clRetainMemObject,
                 &cl_icd_dispatch::clReleaseMemObject>(table);

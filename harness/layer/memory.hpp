@@ -19,7 +19,7 @@ struct PastUse {
   cl_command_queue queue = nullptr;
 };
 
-// Bytes that a buffer and its sub-buffers share. commands.hpp's lock guards what changes.
+// Bytes that a buffer and its sub-buffers share. hazard_lock() guards what changes.
 struct Allocation {
   Allocation(std::string label, std::uint64_t bytes)
       : name(std::move(label)), size(bytes), contents(bytes) {}

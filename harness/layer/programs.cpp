@@ -44,7 +44,7 @@ cl_program create_with_binary(cl_context context, cl_uint count, const cl_device
         "a driver's binary");
   }
   if (statuses != nullptr) std::fill_n(statuses, count, CL_SUCCESS);
-  cl_program program = create_program(context, {binary->unit.source, binary}, error);
+  cl_program program = create_program(context, binary, error);
   if (program != nullptr && !is_whole_program(binary->step)) {
     compile_binary(program);
   }
@@ -65,17 +65,17 @@ cl_int get_program_info(cl_program program, cl_program_info name, std::size_t ca
   const Reply reply{capacity, value, size};
   const auto state = state_of<ProgramState>(program);
   if (state && name == CL_PROGRAM_BINARY_SIZES)
-    return reply.with_value(binary_of(state->build.get()).size());
+    return reply.with_value(binary_of(state->build().get()).size());
   if (state && name == CL_PROGRAM_BINARIES) {
     char* place =
         value != nullptr && capacity >= sizeof(char*) ? *static_cast<char**>(value) : nullptr;
-    if (place != nullptr) std::ranges::copy(binary_of(state->build.get()), place);
+    if (place != nullptr) std::ranges::copy(binary_of(state->build().get()), place);
     return reply.with_value(place);
   }
   // Everything from here on is about the built program.
   const bool is_of_build = name >= CL_PROGRAM_NUM_KERNELS && name != CL_PROGRAM_IL;
-  return next.clGetProgramInfo(is_of_build ? backing_program(program) : program, name, capacity,
-                               value, size);
+  const auto build = is_of_build ? successful_build(program) : nullptr;
+  return next.clGetProgramInfo(backing_program(program, build), name, capacity, value, size);
 }
 
 cl_program_binary_type binary_type_of(const Build& build) {
@@ -88,9 +88,10 @@ cl_program_binary_type binary_type_of(const Build& build) {
 cl_int get_build_info(cl_program program, cl_device_id device, cl_program_build_info name,
                       std::size_t capacity, void* value, std::size_t* size) {
   const Reply reply{capacity, value, size};
-  if (const auto state = state_of<ProgramState>(program); state && state->build) {
+  const auto state = state_of<ProgramState>(program);
+  if (const auto latest = state ? state->build() : nullptr) {
     if (device != backing().device) return CL_INVALID_DEVICE;
-    const Build& build = *state->build;
+    const Build& build = *latest;
     switch (name) {
       case CL_PROGRAM_BUILD_STATUS:
         return reply.with_value<cl_build_status>(build.shadow != nullptr ? CL_BUILD_SUCCESS
@@ -105,7 +106,8 @@ cl_int get_build_info(cl_program program, cl_device_id device, cl_program_build_
         break;
     }
   }
-  return next.clGetProgramBuildInfo(backing_program(program), device, name, capacity, value, size);
+  return next.clGetProgramBuildInfo(backing_program(program, successful_build(program)), device,
+                                    name, capacity, value, size);
 }
 
 }  // namespace
@@ -120,18 +122,31 @@ Build::~Build() {
   if (shadow != nullptr) next.clReleaseProgram(shadow);
 }
 
-cl_program create_program(cl_context context, ProgramState state, cl_int* error) {
+std::shared_ptr<const Build> ProgramState::build() const {
+  const std::scoped_lock lock(mutex_);
+  return build_;
+}
+
+void ProgramState::set_build(std::shared_ptr<const Build> build) {
+  const std::scoped_lock lock(mutex_);
+  build_.swap(build);  // The old one's destructor calls the driver, so it outlives the lock.
+}
+
+cl_program create_program(cl_context context, std::optional<SourceBinary> binary, cl_int* error) {
   const char* placeholder = "\n";
   cl_program program = next.clCreateProgramWithSource(context, 1, &placeholder, nullptr, error);
-  if (program != nullptr) {
-    Registry<ProgramState>::get().add(program, std::make_shared<ProgramState>(std::move(state)));
-  }
+  if (program == nullptr) return nullptr;
+  auto state = std::make_shared<ProgramState>();
+  if (binary) state->source = binary->unit.source;
+  state->binary = std::move(binary);
+  Registry<ProgramState>::get().add(program, std::move(state));
   return program;
 }
 
-cl_program backing_program(cl_program program) {
+std::shared_ptr<const Build> successful_build(cl_program program) {
   const auto state = state_of<ProgramState>(program);
-  return state && state->build && state->build->shadow != nullptr ? state->build->shadow : program;
+  const auto build = state ? state->build() : nullptr;
+  return build && build->shadow != nullptr ? build : nullptr;
 }
 
 void hook_programs(cl_icd_dispatch& table) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "harness/layer/messages.hpp"
 #include "harness/layer/registry.hpp"
 #include "vendors/runtime_check.hpp"
@@ -22,17 +24,31 @@ struct Build {
   cl_program shadow = nullptr;
 };
 
-// Programs that came without their source have none.
-struct ProgramState {
+// Programs that came without their source have none. One thread may build while others ask.
+class ProgramState {
+ public:
+  std::shared_ptr<const Build> build() const;  // The latest attempt, or null.
+  void set_build(std::shared_ptr<const Build> build);
+
   std::string source;
   std::optional<SourceBinary> binary;  // Where it was made from one.
-  std::shared_ptr<const Build> build;  // Its kernels share it.
+  std::atomic<std::size_t> kernels = 0;
+
+ private:
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Build> build_;
 };
 
-cl_program create_program(cl_context context, ProgramState state, cl_int* error);
+// For a binary of the layer's, or else for the result of a link.
+cl_program create_program(cl_context context, std::optional<SourceBinary> binary, cl_int* error);
 
-// The object whose kernels run.
-cl_program backing_program(cl_program program);
+// Null unless the latest attempt succeeded.
+std::shared_ptr<const Build> successful_build(cl_program program);
+
+// The object whose kernels run, given successful_build(). It lasts as long as `build` is held.
+inline cl_program backing_program(cl_program program, const std::shared_ptr<const Build>& build) {
+  return build ? build->shadow : program;
+}
 
 cl_int compile_binary(cl_program program);
 

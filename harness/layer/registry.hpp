@@ -26,6 +26,12 @@ class Registry {
     return found == entries_.end() ? nullptr : found->second.state;
   }
 
+  // Of two threads that meet an unknown object at once, both get the first one's state.
+  std::shared_ptr<State> find_or_add(const void* handle, const std::shared_ptr<State>& state) {
+    const std::scoped_lock lock(mutex_);
+    return entries_.try_emplace(handle, Entry{state}).first->second.state;
+  }
+
   void retain(const void* handle) {
     const std::scoped_lock lock(mutex_);
     if (const auto found = entries_.find(handle); found != entries_.end()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <set>
 
@@ -23,8 +24,8 @@ class Session {
   Answer ask(const Request& request);
 
   // These leave out what has been said before.
-  void report(Finding finding, Standing standing = Standing::kCertain);
-  void notice(Remark kind, std::string text);
+  void report(const Finding& finding, Standing standing = Standing::kCertain);
+  void notice(Remark kind, const std::string& text);
 
   // Reports the objection, and returns the error with which the target would fail the call.
   cl_int object(const Objection& objection, std::string_view subject, const std::string& file = {},
@@ -37,16 +38,17 @@ class Session {
   void report_limit(std::string_view what, cl_int error);
 
  private:
-  bool is_new(const std::string& group, const std::string& text);
+  void say_once(const std::string& group, const std::string& text,
+                const std::function<void()>& say);
 
   std::string folder_;
-  std::mutex line_;
+  std::mutex socket_mutex_;
   Descriptor socket_;
   pid_t connected_as_ = 0;
   Settings settings_;
   Target target_;
   Counters* counters_ = nullptr;
-  std::mutex memory_;
+  std::mutex said_mutex_;
   std::map<std::string, std::set<std::string>> said_;
 };
 

@@ -45,6 +45,13 @@ void Timeline::complete(const Clock& clock) {
   }
 }
 
+void Timeline::finish(Queue& queue, const Clock& earlier) {
+  complete(earlier);
+  std::erase_if(queue.all, [&](const auto& last) {
+    return is_complete({last.first, last.second});
+  });
+}
+
 bool Timeline::precedes(Stamp stamp, const Clock& clock) const {
   const auto known = clock.find(stamp.chain);
   return is_complete(stamp) || (known != clock.end() && stamp.position <= known->second);

@@ -13,6 +13,8 @@ class Timeline {
   struct Stamp {
     std::size_t chain = 0;
     std::uint64_t position = 0;
+
+    bool operator==(const Stamp&) const = default;
   };
   // The last position of each chain that something follows. What the host has waited for is left
   // out, so it stays small.
@@ -36,6 +38,9 @@ class Timeline {
 
   // The host knows that these have finished, so all that it enqueues from now on follows them.
   void complete(const Clock& clock);
+
+  // The host has waited for `earlier`, which is what the queue held when it began to wait.
+  void finish(Queue& queue, const Clock& earlier);
 
   bool is_complete(Stamp stamp) const { return stamp.position <= chains_[stamp.chain].complete; }
   bool precedes(Stamp stamp, const Clock& clock) const;

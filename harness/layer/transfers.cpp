@@ -1,5 +1,6 @@
 #include "harness/layer/commands.hpp"
 #include "harness/layer/session.hpp"
+#include "vendors/memory_check.hpp"
 
 namespace clport::layer {
 namespace {
@@ -98,7 +99,7 @@ class Transfer {
       mapped = function(all..., &error);
       return error;
     };
-    fail(out, send(call, arguments...));
+    set_status(out, send(call, arguments...));
     return mapped;
   }
 
