@@ -1,39 +1,49 @@
 #include "cli/pipeline/exec/call_site.hpp"
 
-#include <cstdio>
-#include <memory>
+#include <unistd.h>
 
+#include "cli/pipeline/native/run_program.hpp"
 #include "model/cases/source_file.hpp"
+#include "support/files.hpp"
+#include "vendors/logs/messages.hpp"
 
 namespace clport {
+namespace {
+
+constexpr double kSecondsForAddr2line = 60;
+
+// Debug information names files as the compiler saw them, and they may be gone or closed to us.
+CallSite site_in(const std::filesystem::path& file, std::uint32_t line) {
+  std::error_code ignored;
+  const std::filesystem::path nearby = std::filesystem::proximate(file, ignored);
+  CallSite site{display_name(nearby.empty() || *nearby.begin() == ".." ? file : nearby), line};
+  if (std::filesystem::is_regular_file(file, ignored) && access(file.c_str(), R_OK) == 0)
+    site.text = line_of_text(read_file(file), line);
+  return site;
+}
+
+}  // namespace
 
 std::optional<CallSite> call_site_at(const std::string& module, std::uint64_t address) {
-  const std::string command =
-      fmt::format("addr2line -i -e {} {:#x} 2>/dev/null", shell_quoted(module), address);
-  const auto finish = [](FILE* stream) { pclose(stream); };
-  const std::unique_ptr<FILE, decltype(finish)> output(popen(command.c_str(), "re"), finish);
+  const auto addr2line = find_program("addr2line");
+  if (!addr2line) return std::nullopt;
+  const ProgramEnding ending = run_program(
+      {*addr2line, "-i", "-e", module, fmt::format("{:#x}", address)}, ".", kSecondsForAddr2line);
   // Each line is the caller of the inlined function before it, such as a wrapper in opencl.hpp.
-  for (std::array<char, 4096> text{};
-       output && std::fgets(text.data(), text.size(), output.get()) != nullptr;) {
-    const std::string place = text.data();
+  for (const std::string& place : split(ending.output, "\n")) {
     const std::size_t colon = place.rfind(':');
-    if (colon == std::string::npos || place.starts_with("/usr/include/")) continue;
+    const bool is_complaint = mentions(place, "addr2line: ");
+    if (colon == std::string::npos || is_complaint || place.starts_with("/usr/include/")) continue;
     const auto line = static_cast<std::uint32_t>(std::strtoul(&place[colon + 1], nullptr, 10));
-    if (line == 0) continue;
-    const auto file = std::filesystem::path(place.substr(0, colon)).lexically_normal();
-    const std::filesystem::path nearby = std::filesystem::proximate(file);
-    return CallSite{display_name(*nearby.begin() == ".." ? file : nearby), line};
+    if (line != 0)
+      return site_in(std::filesystem::path(place.substr(0, colon)).lexically_normal(), line);
   }
   return std::nullopt;
 }
 
 std::string line_of_text(std::string_view text, std::uint32_t line) {
-  for (; line > 1; --line) {
-    const std::size_t end = text.find('\n');
-    if (end == std::string_view::npos) return "";
-    text.remove_prefix(end + 1);
-  }
-  return std::string(text.substr(0, text.find_first_of("\r\n")));
+  const Strings lines = lines_of(text);
+  return line == 0 || line > lines.size() ? "" : lines[line - 1];
 }
 
 }  // namespace clport

@@ -7,6 +7,7 @@ namespace clport {
 struct CallSite {
   std::string file;
   std::uint32_t line = 0;
+  std::string text;  // Of that line, where the file can be read.
 };
 
 // The host code at this offset of an executable or library. It takes debug information there, and

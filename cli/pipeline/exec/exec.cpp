@@ -30,14 +30,23 @@ Device backing_device(const std::string& selector, const Context& context) {
       devices.front().name(), devices.front().selector);
 }
 
+// The program's loader is given only this device's driver, so only that one's devices count.
+std::uint64_t twins_before(const Device& device) {
+  if (device.index == 0) return 0;
+  std::vector<DeviceDescription> earlier = probe_worker(device.worker_command).devices;
+  earlier.resize(device.index);
+  const DeviceRecord& wanted = device.description.record;
+  return std::ranges::count_if(earlier, [&](const DeviceDescription& other) {
+    return other.record.platform == wanted.platform && other.record.model == wanted.model;
+  });
+}
+
 layer::Settings settings_for(const ExecOptions& options, const Target& target,
                              const Device& device) {
-  // Twins are named "model #2".
-  const std::size_t mark = device.name().rfind(" #");
   return {.target = target.origin,
           .platform = device.description.record.platform,
           .model = device.description.record.model,
-          .twin = mark == std::string::npos ? 0 : std::stoul(device.name().substr(mark + 2)) - 1,
+          .twin = twins_before(device),
           .keep_going = options.keep_going,
           .ignored_rules = options.ignored_rules,
           .record_limit = options.record.empty() ? 0 : options.record_limit,

@@ -3,7 +3,6 @@
 #include "cli/pipeline/exec/call_site.hpp"
 #include "cli/pipeline/exec/loader.hpp"
 #include "harness/devices.hpp"
-#include "support/files.hpp"
 #include "support/overloaded.hpp"
 
 namespace clport {
@@ -43,8 +42,7 @@ std::string advice_for(const Program& program, const Device& failed, const Conte
     return fmt::format("--device {} can", shell_quoted(device.selector));
   }
   return "no other device here can; Intel's CPU runtime (--device intel-cpu) has fp16, sub-groups "
-         "and "
-         "Intel's built-ins, and other vendors' built-ins need their own GPU";
+         "and Intel's built-ins, and other vendors' built-ins need their own GPU";
 }
 
 }  // namespace
@@ -110,6 +108,8 @@ layer::BuildAnswer Observer::build(const layer::BuildRequest& request) {
 
 layer::Answer Observer::rebuild(const layer::BackingFailure& failure) {
   const CheckedBuild& build = *builds_.find(failure.name);
+  // Another thread or process has failed on the same text, and more is left out by now.
+  if (failure.source != build.answer.backing.source) return build.answer;
   if (builds_.leave_out_more(failure.name, failure.log)) {
     heed({layer::Remark::kNote,
           fmt::format("{} cannot build all of {} ({}); the kernels that do without that part can "
@@ -143,9 +143,7 @@ Finding Observer::placed(layer::Report report) const {
   } else if (site) {
     finding.file = site->file;
     finding.line = site->line;
-    if (std::error_code absent; std::filesystem::is_regular_file(site->file, absent)) {
-      finding.source_line = line_of_text(read_file(site->file), site->line);
-    }
+    finding.source_line = site->text;
   } else {
     finding.file = options_.command.front();
   }
@@ -157,15 +155,18 @@ Finding Observer::placed(layer::Report report) const {
 void Observer::weigh(layer::Report report) {
   if (contains(options_.ignored_rules, report.finding.rule)) return;
   const std::string message = report.finding.message;
-  if (report.standing == layer::Standing::kSuspected) {
-    suspicions_.emplace(message, std::move(report));
+  const layer::Standing standing = report.standing;
+  if (standing == layer::Standing::kSuspected) {
+    if (!early_withdrawals_.extract(message)) suspicions_.emplace(message, std::move(report));
     return;
   }
-  const layer::Standing standing = report.standing;
-  // The suspicion knows which call it was.
-  if (const auto held = suspicions_.find(message); held != suspicions_.end())
-    report = std::move(suspicions_.extract(held).mapped());
-  if (standing == layer::Standing::kCertain) add_finding(placed(std::move(report)));
+  auto suspicion = suspicions_.extract(message);
+  if (standing == layer::Standing::kCertain) {
+    // The suspicion knows which call it was.
+    add_finding(placed(suspicion ? std::move(suspicion.mapped()) : std::move(report)));
+  } else if (!suspicion) {
+    early_withdrawals_.insert(message);
+  }
 }
 
 void Observer::heed(const layer::Notice& notice) {

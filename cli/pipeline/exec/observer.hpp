@@ -51,6 +51,8 @@ class Observer {
 
   Document document_;
   std::multimap<std::string, layer::Report> suspicions_;  // By message.
+  // One thread's withdrawal can overtake another's suspicion.
+  std::multiset<std::string> early_withdrawals_;
   std::set<std::string> said_;
   Strings problems_;
   bool saw_a_process_ = false;

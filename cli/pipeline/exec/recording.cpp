@@ -93,12 +93,14 @@ bool Recording::add_launch(layer::RecordedLaunch launch, const CheckedBuild& bui
   }
   const bool fits = bytes_ + cost <= limit_;
   if (!fits && !launch.refused) return false;
-  for (Memory& memory : workload.memories) {
-    if (fits) break;
-    memory.contents.recipe = Unwritten{};
-    memory.unwritten.clear();
+  if (fits) {
+    data_hashes_.merge(fresh);
+  } else {
+    for (Memory& memory : workload.memories) {
+      memory.contents.recipe = Unwritten{};
+      memory.unwritten.clear();
+    }
   }
-  if (fits) data_hashes_.merge(fresh);
   bytes_ += fits ? cost : kBytesOfCaseFile;
 
   const std::filesystem::path superseded = build_only_case(program);

@@ -58,13 +58,13 @@ class SignalQueue {
 };
 
 pid_t spawn(const Strings& command, const Environment& environment, Supervisor::Streams streams,
-            const sigset_t& mask, int heirloom) {
+            const sigset_t& mask, int inherited) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, heirloom, heirloom);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (streams == Supervisor::Streams::kInherited) break;
-    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+  posix_spawn_file_actions_adddup2(&actions, inherited, inherited);
+  if (streams == Supervisor::Streams::kNone) {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+      posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -80,6 +80,12 @@ pid_t spawn(const Strings& command, const Environment& environment, Supervisor::
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw Error("cannot start {}: {}", command.front(), std::strerror(error));
   return child;
+}
+
+Descriptor accept_line(int listener) {
+  const int line = accept4(listener, nullptr, nullptr, SOCK_CLOEXEC);
+  if (line < 0) throw Error("cannot follow another process: {}", std::strerror(errno));
+  return Descriptor(line);
 }
 
 // False once the process has gone.
@@ -121,7 +127,7 @@ class Watch {
         return (polled++)->revents != 0 && !answer_one(line, handler);
       });
       if (watched[0].revents != 0) {
-        lines_.emplace_back(accept4(listener, nullptr, nullptr, SOCK_CLOEXEC));
+        lines_.push_back(accept_line(listener));
       } else if (may_end && (ready == 0 || watched[2].revents != 0)) {
         return *status_;
       }
