@@ -83,6 +83,15 @@ TEST_F(Exec, AProgramThatComesBackAsABinaryIsStillChecked) {
   EXPECT_THAT(native.err, HasSubstr("no kernel was checked"));
 }
 
+TEST_F(Exec, ADamagedBinaryFailsOnlyItsCall) {
+  write("k.cl", "__kernel void k(__global int *a) { a[0] = 5; }");
+  ASSERT_EQ(exec("intel-gen9", "layer_host cached k.cl cache").out, "5\n");
+  const std::string whole = read_file(path() / "cache");
+  write("cache", whole.substr(0, whole.size() - 9));
+  EXPECT_EQ(exec("intel-gen9", "layer_host cached k.cl cache").out,
+            "error -42 in clCreateProgramWithBinary\n");
+}
+
 TEST_F(Exec, CompilingAndLinkingAreCheckedAndRecorded) {
   write("h.h", "int helper(int);\n");
   write("main.cl",
@@ -120,6 +129,10 @@ TEST_F(Exec, WhatTheBackingDeviceLacksIsALimitOnlyWhenItIsNeeded) {
   const Executed unneeded = with_kernels("4", "dotted()");
   EXPECT_EQ(unneeded.out, "4\n");
   EXPECT_EQ(unneeded.status, 0);
+  const Executed at_once =
+      exec("mali-g610", "sh -c 'layer_host build k.cl & layer_host build k.cl; wait'");
+  EXPECT_EQ(at_once.out, "4\n4\n");
+  EXPECT_EQ(at_once.status, 0);
   const Executed needed = with_kernels("dotted()", "4");
   EXPECT_EQ(needed.status, 2);
   EXPECT_EQ(needed.rules(), Strings{});

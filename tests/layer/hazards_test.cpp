@@ -56,6 +56,12 @@ TEST_F(Exec, EveryWayOfOrderingCounts) {
   EXPECT_THAT(found, HasSubstr(hazard + "an out-of-order queue"));
 }
 
+TEST_F(Exec, AFailedCallOrdersNothing) {
+  const Executed failed = exec("mali-t860", "layer_host order failed-read");
+  ASSERT_THAT(failed.rules(), ElementsAre("unordered-commands"));
+  EXPECT_THAT(failed.err, HasSubstr("which the earlier clEnqueueWriteBuffer may write"));
+}
+
 TEST_F(Exec, KeepGoingCollectsEverything) {
   EXPECT_EQ(exec("mali-t860", "layer_host mistakes").out, "error -51 in clSetKernelArg\n");
   const Executed all = exec("mali-t860 --keep-going", "layer_host mistakes");

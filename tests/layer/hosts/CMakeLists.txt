@@ -8,7 +8,7 @@ function(clport_host name)
 endfunction()
 
 clport_host(layer_host
-  SOURCES builds.cpp evidence.cpp incidents.cpp main.cpp memory.cpp
+  SOURCES builds.cpp evidence.cpp incidents.cpp main.cpp memory.cpp threads.cpp
   PRIVATE clport_model)
 
 find_library(CLBLAST_LIBRARY clblast)

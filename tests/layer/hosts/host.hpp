@@ -6,8 +6,10 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstdio>
 #include <string>
+#include <thread>
 #include <vector>
 
 // The little that the stand-ins for users' programs share. They know nothing of clport.
@@ -135,6 +137,16 @@ void set_arguments(cl_kernel kernel, const Values&... values) {
   (set_argument(kernel, index++, values), ...);
 }
 
+inline void wait_by_callback(cl_command_queue queue, cl_event event) {
+  std::atomic<bool> is_done = false;
+  const auto done = [](cl_event, cl_int, void* flag) {
+    *static_cast<std::atomic<bool>*>(flag) = true;
+  };
+  must(clSetEventCallback(event, CL_COMPLETE, done, &is_done), "clSetEventCallback");
+  clFlush(queue);
+  while (!is_done) std::this_thread::yield();
+}
+
 struct Program {
   const char* name;
   void (*run)(const Words& arguments);
@@ -143,6 +155,7 @@ struct Program {
 std::vector<Program> incident_programs();
 std::vector<Program> build_programs();
 std::vector<Program> memory_programs();
+std::vector<Program> thread_programs();
 void run_evidence(const Words& arguments);
 
 }  // namespace host

@@ -1,4 +1,3 @@
-#include <atomic>
 #include <cstdlib>
 #include <thread>
 
@@ -46,14 +45,9 @@ void order_commands(const Words& words) {
   for (cl_int status = CL_QUEUED; how == "poll" && status != CL_COMPLETE;) {
     clGetEventInfo(uploaded, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
   }
-  if (how == "callback") {
-    std::atomic<bool> is_done = false;
-    const auto done = [](cl_event, cl_int, void* flag) {
-      *static_cast<std::atomic<bool>*>(flag) = true;
-    };
-    clSetEventCallback(uploaded, CL_COMPLETE, done, &is_done);
-    while (!is_done) std::this_thread::yield();
-  }
+  if (how == "callback") wait_by_callback(other, uploaded);
+  if (how == "failed-read")
+    clEnqueueReadBuffer(other, whole, CL_TRUE, 0, kBytes, nullptr, 0, nullptr, nullptr);
   device.launch(kernel, {kCount}, {}, how == "event" || how == "marker" ? uploaded : nullptr);
   clFinish(device.queue);
   clFinish(other);
