@@ -110,7 +110,9 @@ std::string_view Unit::builtin_name(const clang::Stmt* expression) const {
 
 const clang::Stmt* Unit::parent_of(const clang::Stmt* statement) const {
   if (parents_.empty()) {
-    for (const clang::Stmt* parent : all<clang::Stmt>()) {
+    const auto statements = all<clang::Stmt>();
+    parents_.reserve(statements.size());
+    for (const clang::Stmt* parent : statements) {
       for (const clang::Stmt* child : parent->children()) {
         if (child != nullptr) parents_[child] = parent;
       }

@@ -9,12 +9,6 @@ auto place_of(const Finding& finding) {
   return std::tie(finding.file, finding.line, finding.column, finding.rule, finding.message);
 }
 
-void add_missing(Strings& names, const Strings& more) {
-  for (const auto& name : more) {
-    if (!contains(names, name)) names.push_back(name);
-  }
-}
-
 }  // namespace
 
 std::string_view name_of(Severity severity) {
@@ -39,8 +33,8 @@ void merge_findings(std::vector<Finding>& findings) {
       merged.push_back(std::move(finding));
       continue;
     }
-    add_missing(merged.back().targets, finding.targets);
-    add_missing(merged.back().configurations, finding.configurations);
+    unite(merged.back().targets, finding.targets);
+    unite(merged.back().configurations, finding.configurations);
   }
   findings = std::move(merged);
 }

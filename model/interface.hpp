@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -47,7 +48,7 @@ struct KernelInterface {
 };
 
 // Null if there is none.
-inline const KernelInterface* kernel_named(const std::vector<KernelInterface>& kernels,
+inline const KernelInterface* kernel_named(std::span<const KernelInterface> kernels,
                                            std::string_view name) {
   for (const KernelInterface& kernel : kernels) {
     if (kernel.name == name) return &kernel;

@@ -19,12 +19,6 @@ std::string disagreement(const Comparison& comparison) {
 
 }  // namespace
 
-void unite(Strings& names, const Strings& more) {
-  for (const auto& name : more) {
-    if (!contains(names, name)) names.push_back(name);
-  }
-}
-
 std::set<std::string> broken_cases(const Document& document) {
   std::set<std::string> ids;
   for (const Incident& incident : document.incidents) ids.insert(incident.broken_case);

@@ -11,9 +11,6 @@
 // What every report and the gate need to know of a document. Pointers lead into that document.
 namespace clport {
 
-// Appends the names that are not there yet.
-void unite(Strings& names, const Strings& more);
-
 // The broken forms of incidents. They are meant to fail, so nothing below counts them.
 std::set<std::string> broken_cases(const Document& document);
 

@@ -38,6 +38,12 @@ std::vector<std::string_view> identifiers_in(std::string_view text) {
   return words;
 }
 
+void unite(Strings& names, const Strings& more) {
+  for (const auto& name : more) {
+    if (!contains(names, name)) names.push_back(name);
+  }
+}
+
 Strings split(std::string_view text, std::string_view separators) {
   Strings pieces;
   for (auto begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {

@@ -17,6 +17,9 @@ bool contains(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
 
+// Appends the names that are not there yet.
+void unite(Strings& names, const Strings& more);
+
 inline bool mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }

@@ -44,6 +44,7 @@ Error Toml::wrong_type(std::string_view wanted) const {
 
 bool Toml::is_string() const { return node_->value->is_string(); }
 bool Toml::is_array() const { return node_->value->is_array(); }
+bool Toml::is_floating() const { return node_->value->is_floating_point(); }
 bool Toml::is_table() const { return node_->value->is_table(); }
 
 std::string Toml::string() const {
@@ -60,7 +61,8 @@ std::uint64_t Toml::count() const {
 
 double Toml::number() const {
   if (!node_->value->is_number()) throw wrong_type("a number");
-  return node_->value->value_or(0.0);
+  return is_floating() ? node_->value->as_floating_point()->get()
+                       : static_cast<double>(node_->value->as_integer()->get());
 }
 
 bool Toml::boolean() const {

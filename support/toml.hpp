@@ -20,6 +20,7 @@ class Toml {
   bool is_string() const;
   bool is_array() const;
   bool is_table() const;
+  bool is_floating() const;
 
   std::string string() const;
   std::uint64_t count() const;  // An integer that is not negative.

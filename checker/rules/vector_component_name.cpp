@@ -12,8 +12,9 @@ void check_vector_component_name(const Unit& unit, Reporter& report) {
     return vector != nullptr && vector->getNumElements() > 16;
   };
   if (std::ranges::none_of(unit.written_types(), is_wide)) return;
-  report.claim([](const Diagnostic& error) {
-    return error.id == diag::err_ext_vector_component_name_illegal;
+  report.claim([&](const Diagnostic& error) {
+    return error.id == diag::err_ext_vector_component_name_illegal &&
+           lower_case(unit.text_from(error.location).substr(0, 2)) == ".s";
   });
 }
 

@@ -1,19 +1,16 @@
 #include "cli/pipeline/check.hpp"
 
-#include <atomic>
-#include <mutex>
 #include <set>
 
 #include "cli/pipeline/baseline.hpp"
 #include "cli/pipeline/check_plan.hpp"
 #include "cli/pipeline/fixes.hpp"
+#include "cli/pipeline/in_parallel.hpp"
 #include "cli/pipeline/native/confirm.hpp"
 #include "cli/pipeline/sources.hpp"
 #include "cli/pipeline/suppressions.hpp"
-#include "harness/check_client.hpp"
 #include "model/results_store.hpp"
 #include "support/hash.hpp"
-#include "support/parallel.hpp"
 #include "vendors/catalogue.hpp"
 
 namespace clport {
@@ -30,12 +27,9 @@ struct TaskResult {
 // Checks one task on one thread.
 class TaskChecker {
  public:
-  TaskChecker(const CheckOptions& options, const Context& context, const CompilerSet* compilers)
-      : options_(options),
-        context_(context),
-        compilers_(compilers),
-        client_(context.check_server),
-        builder_(options.compilers.cache()) {}
+  TaskChecker(const CheckOptions& options, const Context& context, const CompilerSet* compilers,
+              Tools& tools)
+      : options_(options), context_(context), compilers_(compilers), tools_(tools) {}
 
   TaskResult check(const CheckTask& task) {
     TaskResult result;
@@ -70,7 +64,7 @@ class TaskChecker {
     for (const Strings& combination : settings.combinations()) {
       const CheckRequest request = settings.request_for(fragments, combination, options_.seconds);
       const std::string configuration = configuration_text(combination);
-      CheckResponse response = client_.check(request);
+      CheckResponse response = tools_.checker.check(request);
       if (!response.problem.empty())
         throw Error("cannot check {}: {}", record.file, response.problem);
       if (compilers_ != nullptr) add_builds(request, configuration, response, record);
@@ -104,7 +98,7 @@ class TaskChecker {
   void add_builds(const CheckRequest& request, const std::string& configuration,
                   CheckResponse& response, Check& record) {
     try {
-      for (NativeBuild& build : confirm_findings(request, response, *compilers_, builder_)) {
+      for (NativeBuild& build : confirm_findings(request, response, *compilers_, tools_.builder)) {
         build.configuration = configuration;
         if (!contains(record.builds, build)) record.builds.push_back(std::move(build));
       }
@@ -116,24 +110,16 @@ class TaskChecker {
   const CheckOptions& options_;
   const Context& context_;
   const CompilerSet* compilers_;  // Null without the native stage.
-  CheckClient client_;
-  Builder builder_;
+  Tools& tools_;
 };
 
 TaskResult check_all(const CheckPlan& plan, const CheckOptions& options, const Context& context,
                      Strings& problems, const CompilerSet* compilers = nullptr) {
   std::vector<TaskResult> results(plan.tasks.size());
-  std::atomic<std::size_t> next = 0;
-  std::mutex progress;
-  std::size_t done = 0;
-  on_threads(std::min<std::size_t>(context.jobs, results.size()), [&] {
-    TaskChecker checker(options, context, compilers);
-    for (std::size_t index = next++; index < results.size(); index = next++) {
-      results[index] = checker.check(plan.tasks[index]);
-      const std::scoped_lock lock(progress);
-      context.progress(++done, results.size());
-    }
-  });
+  in_parallel(
+      results.size(), context, options.compilers.cache(), [&](std::size_t index, Tools& tools) {
+        results[index] = TaskChecker(options, context, compilers, tools).check(plan.tasks[index]);
+      });
   TaskResult all;
   problems.clear();
   for (TaskResult& result : results) {

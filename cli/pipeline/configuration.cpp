@@ -43,7 +43,11 @@ Settings read_settings(const Toml& table, Strings other_keys, const fs::path& fo
   if (const auto matrix = table.find("matrix")) {
     for (const Toml& axis : matrix->entries()) {
       if (axis.items().empty()) throw axis.error("needs at least one value");
-      for (const Toml& value : axis.items()) settings.matrix[axis.key()].push_back(value.scalar());
+      for (const Toml& value : axis.items()) {
+        // 1.0 must not reach the source as an int.
+        settings.matrix[axis.key()].push_back(
+            value.is_floating() ? fmt::format("{:#}", value.number()) : value.scalar());
+      }
     }
   }
   for (const Toml& rule : table.items_at("ignore")) {

@@ -1,6 +1,9 @@
 #include "cli/pipeline/sources.hpp"
 
+#include <utility>
+
 #include "cli/pipeline/raw_strings.hpp"
+#include "model/cases/piglit.hpp"
 #include "support/files.hpp"
 
 namespace clport {
@@ -27,6 +30,21 @@ bool embeds_kernel(const fs::directory_entry& entry) {
   const std::string text = read_file(entry);
   return mentions(text, "R\"") && mentions(text, "kernel") &&
          !programs_in_raw_strings(text).empty();
+}
+
+// Blanks all but the program of a piglit test, so that its places stay those of the file.
+void keep_only_program(std::string& text, const fs::path& file) {
+  const std::string program = parse_piglit(text, file).front().workload.programs.front().source;
+  const auto first_line = program.find_first_not_of('\n');
+  const auto last_line = std::ranges::count(program, '\n') - (program.ends_with('\n') ? 1 : 0);
+  std::size_t line = 0;
+  for (char& letter : text) {
+    if (letter == '\n') {
+      ++line;
+    } else if (line < first_line || std::cmp_greater(line, last_line)) {
+      letter = ' ';
+    }
+  }
 }
 
 }  // namespace
@@ -58,6 +76,7 @@ std::vector<std::vector<Fragment>> programs_in(const std::vector<fs::path>& file
   std::vector<Fragment> joined;
   for (const fs::path& file : files) {
     std::string text = read_source(file);
+    if (has_extension(file, {".program_test"})) keep_only_program(text, file);
     const bool is_embedded = holds_raw_strings(file, text);
     if (files.size() > 1 || !is_embedded || !is_host_file(file)) {
       joined.push_back({display_name(file), is_embedded ? all_raw_strings(text) : std::move(text)});

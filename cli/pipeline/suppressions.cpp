@@ -19,8 +19,8 @@ void Suppressions::read(const std::string& file, std::string_view text) {
     line += static_cast<std::uint32_t>(std::ranges::count(text.substr(0, at), '\n'));
     text.remove_prefix(at + kMarker.size());
     // A reason may follow the rules, after " -- " or in parentheses.
-    const auto end = std::min({text.find_first_of("\r\n(:"), text.find(" --"), text.find("*/")});
-    Strings words = split(text.substr(0, end), " \t,");
+    const std::string_view rest = text.substr(0, text.find_first_of("\r\n(:"));
+    Strings words = split(rest.substr(0, std::min(rest.find(" --"), rest.find("*/"))), " \t,");
     if (words.empty() || !words.front().starts_with("ignore")) continue;
 
     const std::map<std::string, std::uint32_t> lines{

@@ -27,11 +27,7 @@ cl_kernel adopt_kernel(cl_program program, const std::shared_ptr<const Build>& b
   auto state = std::make_shared<KernelState>(KernelState{held_by_kernel(program), build});
   state->name = query_text(next.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
   state->title = fmt::format("kernel '{}'", state->name);
-  if (state->build) {
-    const auto& known = state->build->answer.kernels;
-    const auto found = std::ranges::find(known, state->name, &KernelInterface::name);
-    if (found != known.end()) state->interface = &*found;
-  }
+  if (state->build) state->interface = kernel_named(state->build->answer.kernels, state->name);
   const std::size_t count = query<cl_uint>(next.clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
   // A declaration with an error in it, let through by --keep-going, may have lost parameters.
   if (state->interface != nullptr && state->interface->parameters.size() != count)

@@ -64,6 +64,9 @@ TEST_F(CaseFile, BuffersTakeEveryKindOfData) {
             "AB" + std::string(kPoison));
   write("raw.bin", "abcdef");
   EXPECT_EQ(buffer("file = 'raw.bin'\nfile_offset = 2\nbytes = 3"), "cde");
+  EXPECT_EQ(buffer("type = 'long'\ncount = 1\n"
+                   "random = { low = 0x1000000000000000, high = 0x1000000000000000 }"),
+            bytes_of(std::int64_t{1} << 60));
   EXPECT_EQ(buffer("type = 'int'\ncount = 2\nrandom = { low = 5, high = 5 }"),
             all<std::int32_t>({5, 5}));
 }

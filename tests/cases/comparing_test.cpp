@@ -42,6 +42,41 @@ TEST_F(Comparing, TheToleranceSuitsTheTypeAndTheScale) {
   EXPECT_EQ(document.results.at(4).judged_against, JudgedAgainst::kOtherDevices);
 }
 
+TEST_F(Comparing, AFewIntegersThatCameFromFloatsMayBeOneApart) {
+  const auto rounded = [&](const std::string& name, const std::string& on_pocl) {
+    write(name + ".cl",
+          "kernel void k(global int* out) {\nint i = get_global_id(0);\n"
+          "out[i] = convert_int(i * 0.3f);\n" +
+              fmt::format(kOnlyOnPocl, on_pocl) + "\n}");
+    write(name + ".case.toml",
+          fmt::format("source = '{}.cl'\n[buffer.out]\ntype = 'int'\ncount = 400\n"
+                      "[[step]]\nlaunch = 'k'\nargs = ['out']\nglobal = 400\n",
+                      name));
+  };
+  rounded("few", "if (i < 4) out[i] += 1;");
+  rounded("many", "if (i < 5) out[i] += 1;");
+  rounded("far", "if (i == 0) out[i] += 2;");
+  EXPECT_THAT(failures_in(json("run . --device pocl,sanitizer --target pocl")),
+              ElementsAre("far pocl wrong-result", "far sanitizer wrong-result",
+                          "many pocl wrong-result", "many sanitizer wrong-result"));
+}
+
+TEST_F(Comparing, UntypedBytesMayHoldFloats) {
+  const auto stored = [&](const std::string& name, const std::string& on_pocl) {
+    write(name + ".cl",
+          "kernel void k(global char* bytes) {\nint i = get_global_id(0);\n"
+          "global float* out = (global float*)bytes;\nout[i] = 1 + i * 0.25f;\n" +
+              fmt::format(kOnlyOnPocl, on_pocl) + "\n}");
+    write(name + ".case.toml", fmt::format("source = '{}.cl'\n[buffer.out]\nbytes = 256\n"
+                                           "[[step]]\nlaunch = 'k'\nargs = ['out']\nglobal = 64\n",
+                                           name));
+  };
+  stored("noise", "out[i] *= 1.000001f;");
+  stored("wrong", "if (i == 9) out[i] += 0.5f;");
+  EXPECT_THAT(failures_in(json("run . --device pocl,sanitizer --target pocl")),
+              ElementsAre("wrong pocl wrong-result", "wrong sanitizer wrong-result"));
+}
+
 TEST_F(Comparing, TheOddOneOutIsNamed) {
   if (!has_device("oclgrind")) GTEST_SKIP() << "Oclgrind is not installed";
   differ("k", "int", "out[i] = in[i];", "if (i == 9) out[i] = 5;");

@@ -135,6 +135,19 @@ TEST_F(User, GeneratedCasesRunFromTheirFiles) {
   EXPECT_EQ(document.results.at(2).judged_against, JudgedAgainst::kReference);
 }
 
+TEST_F(User, CheckSeesOnlyTheProgramOfAPiglitTest) {
+  const auto findings_in = [&](std::string_view value) {
+    write(
+        "t.program_test",
+        fmt::format("[config]\r\nname: t\r\n[program source]\r\nkernel void k(global int* a) {{\r\n"
+                    "  a[0] = {}; }}\r\n[test]\r\nkernel_name: k\r\narg_out: 0 buffer int[1] 1\r\n",
+                    value));
+    return json("check t.program_test").findings;
+  };
+  EXPECT_THAT(findings_in("1"), IsEmpty());
+  EXPECT_THAT(findings_in("b"), ElementsAre(testing::Field(&Finding::line, 5)));
+}
+
 TEST_F(User, CheckTakesACasesOptions) {
   write_case("k", "int", "out[i] = N;", "global = 64", "options = '-DN=1'");
   EXPECT_EQ(clport("check .").status, 0);

@@ -94,6 +94,14 @@ TEST_F(CheckCommand, AMatrixSaysWhichValuesFail) {
   EXPECT_EQ(findings[0].configurations, (Strings{"-D N=1 -D T=double", "-D N=2 -D T=double"}));
 }
 
+TEST_F(CheckCommand, AMatrixKeepsAWholeFloatFloating) {
+  write("k.cl", "__kernel void k(__global int *a) { a[0] = 7 % N; }\n");
+  write("clport.toml", "[matrix]\nN = [2, 3.0]\n");
+  const auto findings = json("check k.cl --target pocl").findings;
+  ASSERT_EQ(findings.size(), 1U);
+  EXPECT_THAT(findings[0].configurations, testing::ElementsAre(testing::StartsWith("-D N=3.")));
+}
+
 TEST_F(CheckCommand, RawStringsAndFragmentsAreReportedAtTheirOwnLines) {
   write("host.cpp",
         "// R\"(not code)\"\nauto json = R\"({\"a\": 1})\";\n"

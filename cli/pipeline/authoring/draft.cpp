@@ -183,7 +183,7 @@ std::string draft_case(const DraftOptions& options, const Context& context) {
   Drafter drafter(program, view.traits);
   for (const auto& name : options.kernels.empty() ? names : options.kernels) {
     if (!contains(names, name)) throw unknown_name("kernel", name, names);
-    drafter.add(*std::ranges::find(view.kernels, name, &KernelInterface::name));
+    drafter.add(*kernel_named(view.kernels, name));
   }
   const auto from_case = [&](const std::filesystem::path& path) {
     return path.is_absolute()

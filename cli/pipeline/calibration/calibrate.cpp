@@ -1,8 +1,8 @@
 #include "cli/pipeline/calibration/calibrate.hpp"
 
 #include "cli/pipeline/calibration/corpus.hpp"
-#include "cli/pipeline/calibration/in_parallel.hpp"
 #include "cli/pipeline/calibration/verdict_file.hpp"
+#include "cli/pipeline/in_parallel.hpp"
 #include "cli/pipeline/native/confirm.hpp"
 #include "support/files.hpp"
 #include "vendors/catalogue.hpp"

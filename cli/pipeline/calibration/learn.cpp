@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "cli/pipeline/calibration/in_parallel.hpp"
 #include "cli/pipeline/calibration/probes.hpp"
 #include "cli/pipeline/calibration/toml_text.hpp"
+#include "cli/pipeline/in_parallel.hpp"
 #include "cli/pipeline/native/confirm.hpp"
 #include "cli/pipeline/native/run_program.hpp"
 #include "report/printable.hpp"
@@ -201,9 +201,7 @@ class Learner {
     for (std::size_t index = 0; index < macros.size(); ++index) {
       const std::string& macro = macros[index];
       const std::string kernel = fmt::format("has_{}", index);
-      const auto& seen = response.views.front().kernels;
-      const bool is_predicted =
-          std::ranges::find(seen, kernel, &KernelInterface::name) != seen.end();
+      const bool is_predicted = kernel_named(response.views.front().kernels, kernel) != nullptr;
       const bool has_value = std::ranges::any_of(present.defined_macros, [&](const auto& known) {
         return known.starts_with(macro + "=");
       });

@@ -82,7 +82,7 @@ bool Recording::add_launch(layer::RecordedLaunch launch, const CheckedBuild& bui
   const Program& program = workload.programs.at(0) = build.replay_for(kernel);
   const std::string hash = hash_text(encode(Job{.workload = workload}));
   if (launch_hashes_.contains(hash)) return true;
-  add_types(workload, *std::ranges::find(build.answer.kernels, kernel, &KernelInterface::name));
+  add_types(workload, *kernel_named(build.answer.kernels, kernel));
 
   std::set<std::uint64_t> fresh;
   std::uint64_t cost = kBytesOfCaseFile;

@@ -144,8 +144,7 @@ std::vector<Finding> findings_on(const std::string& target, const CheckResponse&
 std::vector<KernelResources> of_kernels_only(std::vector<KernelResources> functions,
                                              const ProgramView& view) {
   std::erase_if(functions, [&](const KernelResources& function) {
-    return std::ranges::find(view.kernels, function.kernel, &KernelInterface::name) ==
-           view.kernels.end();
+    return kernel_named(view.kernels, function.kernel) == nullptr;
   });
   return functions;
 }
