@@ -1,6 +1,5 @@
 #include "generator/parameters.hpp"
 
-#include <charconv>
 #include <cmath>
 
 #include "generator/operation.hpp"
@@ -10,14 +9,6 @@ namespace {
 
 // Factors outside this range would overflow or vanish in f16.
 constexpr double kLargestNumber = 1024;
-
-template <typename Number>
-std::optional<Number> parse_number(std::string_view text) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 std::optional<std::size_t> find_key(const Operation& operation, std::string_view name) {
   const std::string wanted = lower_case(name);
@@ -95,12 +86,12 @@ std::string Key::values() const {
 
 std::string Key::canonical(std::string_view value) const {
   if (kind == Kind::kCount) {
-    const auto whole = parse_number<std::uint64_t>(value);
+    const auto whole = number_from<std::uint64_t>(value);
     if (whole && *whole >= least && *whole <= most) return std::to_string(*whole);
     throw Error("{} must be a whole number from {}, not '{}'", name, values(), value);
   }
   if (kind == Kind::kNumber) {
-    const auto real = parse_number<double>(value);
+    const auto real = number_from<double>(value);
     if (real == 0.0) return "0";
     if (real && std::abs(*real) <= kLargestNumber && std::abs(*real) >= 1 / kLargestNumber) {
       return fmt::format("{}", *real);
@@ -158,11 +149,11 @@ bool Parameters::matches(const Assignments& assignments) const {
 }
 
 std::uint64_t Parameters::count(std::string_view key) const {
-  return parse_number<std::uint64_t>(text(key)).value();
+  return number_from<std::uint64_t>(text(key)).value();
 }
 
 double Parameters::number(std::string_view key) const {
-  return parse_number<double>(text(key)).value();
+  return number_from<double>(text(key)).value();
 }
 
 std::size_t Parameters::index_of(std::string_view key) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -13,6 +14,15 @@ namespace clport {
 
 class Parameters;
 struct Operation;
+
+// Nothing unless the whole text is a number that fits.
+template <typename Number>
+std::optional<Number> number_from(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
 
 // One key of a case id. Its name and default never change, because stored ids depend on them.
 struct Key {

@@ -1,7 +1,5 @@
 #include "generator/suite_group.hpp"
 
-#include <charconv>
-
 #include "generator/operation.hpp"
 #include "support/hash.hpp"
 
@@ -27,20 +25,15 @@ Strings values_of(const Toml& item) {
   const std::string text = item.scalar();
   const auto dots = text.find("..");
   if (dots == std::string::npos) return {text};
-  std::uint64_t first = 0;
-  std::uint64_t last = 0;
-  const char* end = text.data() + text.size();
-  const auto from = std::from_chars(text.data(), &text[dots], first);
-  const auto to = std::from_chars(&text[dots + 2], end, last);
-  const bool whole =
-      from.ec == std::errc() && from.ptr == &text[dots] && to.ec == std::errc() && to.ptr == end;
-  if (!whole || last < first || last - first >= kLongestRange) {
+  const auto first = number_from<std::uint64_t>(text.substr(0, dots));
+  const auto last = number_from<std::uint64_t>(text.substr(dots + 2));
+  if (!first || !last || *last < *first || *last - *first >= kLongestRange) {
     throw item.error(
         fmt::format("'{}' is not a range of 1 to {} whole numbers", text, kLongestRange));
   }
   Strings values;
-  for (std::uint64_t step = 0; step <= last - first; ++step) {
-    values.push_back(std::to_string(first + step));
+  for (std::uint64_t step = 0; step <= *last - *first; ++step) {
+    values.push_back(std::to_string(*first + step));
   }
   return values;
 }
