@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-// docs/sanitizer.md states these.
+// docs/limits.md states those that a case may meet.
 namespace clport::sanitizer {
 
 inline constexpr std::uint64_t kMostBufferBytes = std::uint64_t{1} << 30U;   // In one workload.

@@ -28,6 +28,7 @@ enum class Flaw : unsigned {
   kDivisionByZero,
   kMul24Range,  // The detail is the operand.
   kFloatToInt,  // The detail is the operand, as a double.
+  kAbsentLane,  // The detail is the subscript.
   kUndefinedBranch,
   kUndefinedAddress,
   kUndefinedOutput
@@ -39,6 +40,8 @@ enum class Party : unsigned { kWorkGroup, kSubGroup, kActiveLanes };
 // The comments say what the argument is.
 enum class Collective : unsigned {
   kBarrier,        // The fence flags.
+  kStartCopy,      // Nothing. It orders no access.
+  kAwaitCopies,    // The fence flags.
   kShuffle,        // Whose value to take.
   kReduce,         // The size of a cluster, or 0.
   kInclusiveScan,  // Nothing.

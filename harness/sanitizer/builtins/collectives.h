@@ -29,6 +29,7 @@ template <class R, Party party> R cl_barrier(uint flags, uint scope) {
 
 // Each work-item copies a share at once, so what others use before the wait is a race.
 template <class T> void copy_share(T* to, ulong to_stride, T* from, ulong from_stride, ulong count) {
+  meet(Party::kWorkGroup, Collective::kStartCopy, 0u, 0);
   const ulong items = volume<ulong>(Query::kLocalSize);
   // Counting down gives a work-item other elements than those that it is likely to use.
   for (ulong i = items - 1 - cl_get_local_linear_id<ulong>(); i < count; i += items) {
@@ -46,7 +47,7 @@ template <class R, class T> R cl_async_work_group_copy(T* to, T* from, ulong cou
   return event;
 }
 BUILTIN R cl_wait_group_events(int, void*) {
-  cl_barrier<R, Party::kWorkGroup>(kLocalFence | kGlobalFence);
+  meet(Party::kWorkGroup, Collective::kAwaitCopies, 0u, kLocalFence | kGlobalFence);
 }
 BUILTIN R cl_prefetch(void*, ulong) {}
 

@@ -8,7 +8,7 @@
 namespace clport::sanitizer {
 namespace {
 
-constexpr std::uint8_t kFreshByte = 0xa5;
+constexpr std::uint8_t kFreshByte = static_cast<std::uint8_t>(kPoison.front());
 
 // The host's addresses of some bytes and of their undefined bits.
 struct HostPlace {

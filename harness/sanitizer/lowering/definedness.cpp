@@ -100,8 +100,18 @@ class Definedness : public llvm::InstVisitor<Definedness, llvm::Value*> {
     return unless_decided(operation, false);
   }
   llvm::Value* visitOr(llvm::BinaryOperator& operation) { return unless_decided(operation, true); }
+  // It is no copy, so a byte that was kMerelyUnwritten gets its top bit too, by a carry.
   llvm::Value* visitXor(llvm::BinaryOperator& operation) {
-    return either(bits_of(operation.getOperand(0)), bits_of(operation.getOperand(1)));
+    llvm::Value* bits = either(bits_of(operation.getOperand(0)), bits_of(operation.getOperand(1)));
+    const unsigned width = bits->getType()->getScalarSizeInBits();
+    if (width % 8 != 0) return bits;
+    const auto in_each_byte = [&](std::uint8_t byte) {
+      return llvm::ConstantInt::get(bits->getType(),
+                                    llvm::APInt::getSplat(width, llvm::APInt(8, byte)));
+    };
+    llvm::Value* carried = builder_.CreateAdd(
+        builder_.CreateAnd(bits, in_each_byte(kMerelyUnwritten)), in_each_byte(1));
+    return either(bits, builder_.CreateAnd(carried, in_each_byte(kMerelyUnwritten + 1)));
   }
   llvm::Value* visitMul(llvm::BinaryOperator& product) {
     llvm::Value* bits = visitInstruction(product);

@@ -80,6 +80,20 @@ void guard_conversion(llvm::Instruction& conversion) {
   conversion.eraseFromParent();
 }
 
+// `vector[index]` stays in registers, where no check of an address sees it.
+void guard_subscript(llvm::Instruction& subscript) {
+  llvm::Value* index = subscript.getOperand(subscript.getNumOperands() - 1);
+  const unsigned lanes =
+      llvm::cast<llvm::FixedVectorType>(subscript.getOperand(0)->getType())->getNumElements();
+  if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(index);
+      known != nullptr && !known->uge(lanes)) {
+    return;
+  }
+  Builder builder(&subscript);
+  llvm::Value* lane = builder.CreateSExtOrTrunc(index, builder.getInt64Ty());
+  flag_if(builder, builder.CreateICmpUGE(lane, builder.getInt64(lanes)), Flaw::kAbsentLane, lane);
+}
+
 llvm::Value* printable_word(Builder& builder, llvm::Value* value) {
   llvm::Type* word = builder.getInt64Ty();
   if (value->getType()->isPointerTy()) return builder.CreatePtrToInt(value, word);
@@ -131,6 +145,8 @@ void prepare_function(llvm::Function& function) {
       guard_division(*instruction);
     } else if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction)) {
       guard_conversion(*instruction);
+    } else if (llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst>(instruction)) {
+      guard_subscript(*instruction);
     } else if (llvm::CallInst* printing = call_to(instruction, "printf");
                printing != nullptr && printing->getFunctionType()->isVarArg()) {
       lower_printf(*printing);

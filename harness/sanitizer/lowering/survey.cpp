@@ -1,5 +1,6 @@
 #include "harness/sanitizer/lowering/survey.hpp"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -58,7 +59,7 @@ class Survey {
     llvm::Value* pointer = marker.getArgOperand(0);
     atomics_.insert(marker.user_begin(), marker.user_end());
     if (!llvm::cast<llvm::Constant>(marker.getArgOperand(1))->isNullValue()) {
-      compared_.push_back(pointer->stripPointerCasts());
+      comparisons_.push_back(llvm::cast<llvm::LoadInst>(marker.user_back()));
     }
     marker.replaceAllUsesWith(pointer);
     marker.eraseFromParent();
@@ -67,8 +68,10 @@ class Survey {
   // A loop of compare-and-swap starts from a plain read, whose value need not be right.
   bool seeds_comparison(const llvm::LoadInst& load) const {
     const llvm::Value* pointer = load.getPointerOperand()->stripPointerCasts();
-    return std::ranges::any_of(
-        compared_, [&](const llvm::Value* other) { return same_value(pointer, other); });
+    return std::ranges::any_of(comparisons_, [&](const llvm::LoadInst* comparison) {
+      return same_value(pointer, comparison->getPointerOperand()->stripPointerCasts()) &&
+             llvm::isPotentiallyReachable(&load, comparison);
+    });
   }
 
   bool is_global(std::size_t object) const {
@@ -197,7 +200,7 @@ class Survey {
   Kernel& kernel_;
   const llvm::DataLayout& layout_;
   llvm::DenseSet<const llvm::User*> atomics_;
-  std::vector<const llvm::Value*> compared_;
+  std::vector<const llvm::LoadInst*> comparisons_;  // The read of each compare-and-swap.
   std::vector<MemoryInstruction> found_;
 };
 

@@ -10,6 +10,15 @@ namespace {
 
 bool is_garbage(char undefined) { return undefined != 0 && undefined != kMerelyUnwritten; }
 
+// Whether a struct is undefined in more than its padding and its unset members. Those still hold
+// the poison that they began with, and a member that was computed from them seldom does.
+bool is_spoilt(Located bytes, std::uint64_t size) {
+  for (std::uint64_t at = 0; at < size; ++at) {
+    if (is_garbage(bytes.undefined[at]) && !contains(kPoison, bytes.data[at])) return true;
+  }
+  return std::all_of(bytes.undefined, bytes.undefined + size, is_garbage);
+}
+
 // One access, with every check.
 class CheckedAccess {
  public:
@@ -204,10 +213,13 @@ void clport_copy(Word to, std::uint32_t to_site, Word from, std::uint32_t from_s
   if (target.data == nullptr) return;
   std::memmove(target.data, source.data, size);
   std::memmove(target.undefined, source.undefined, size);
-  // A struct's padding and unused members may leave with it. Computing with them is still a fault.
-  if (group.object_at(to).space == Space::kGlobal) {
-    std::replace_if(target.undefined, target.undefined + size, is_garbage, kMerelyUnwritten);
+  if (group.object_at(to).space != Space::kGlobal) return;
+  if (is_spoilt(target, size)) {
+    std::memset(target.undefined, 0, size);  // Once is enough.
+    return group.witness().undefined_output({to_site, to, size});
   }
+  // A struct's padding and unused members may leave with it. Computing with them is still a fault.
+  std::replace_if(target.undefined, target.undefined + size, is_garbage, kMerelyUnwritten);
 }
 
 void clport_fill(Word to, std::uint32_t site, std::uint32_t byte, Word size) {

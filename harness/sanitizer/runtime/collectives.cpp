@@ -7,15 +7,11 @@ namespace {
 
 constexpr Value kAbsent{0xffa5ffa5ffa5ffa5, ~Word{0}};
 
-bool attends(const WorkItem& item, const Arrival& meeting) {
-  return item.state == WorkItem::State::kWaiting && item.arrival.site == meeting.site;
-}
-
 // Gives each work-item its part of a scan, and returns the total.
 Value scan(std::span<WorkItem> items, const Arrival& meeting) {
   std::optional<Value> total;
   for (WorkItem& item : items) {
-    if (!attends(item, meeting)) continue;
+    if (!item.waits_at(meeting.site)) continue;
     const Value before = total.value_or(Value{meeting.argument});
     const Value own = item.arrival.value;
     total = !total ? own
@@ -38,9 +34,9 @@ void reduce(std::span<WorkItem> party, const Arrival& meeting) {
 void shuffle(std::span<WorkItem> party, const Arrival& meeting) {
   for (WorkItem& item : party) {
     const Word source = item.arrival.argument;
-    const bool present = source < party.size() && attends(party[source], meeting);
+    const bool present = source < party.size() && party[source].waits_at(meeting.site);
     item.result = present ? party[source].arrival.value : kAbsent;
-    if (!present && attends(item, meeting)) item.suspect = {meeting.site, source};
+    if (!present && item.waits_at(meeting.site)) item.suspect = {meeting.site, source};
   }
 }
 

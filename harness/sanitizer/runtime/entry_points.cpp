@@ -37,11 +37,13 @@ Word clport_result_bits() { return WorkGroup::running().item().result.undefined;
 unsigned clport_spins() { return ++WorkGroup::running().item().polls % kPollsInATurn == 0 ? 1 : 0; }
 
 void clport_after_atomic_read(Word address, Order order, Scope scope) {
-  WorkGroup::running().ordering().after_atomic_read(address, order, scope);
+  WorkGroup::running().ordering().after_atomic_read(address, clport_space_of(address), order,
+                                                    scope);
 }
 
 void clport_after_atomic_write(Word address, Order order, Scope scope) {
-  WorkGroup::running().ordering().after_atomic_write(address, order, scope);
+  WorkGroup::running().ordering().after_atomic_write(address, clport_space_of(address), order,
+                                                     scope);
 }
 
 void clport_fence(Order order, Scope scope) { WorkGroup::running().ordering().fence(order, scope); }

@@ -9,6 +9,12 @@ constexpr bool clash(Operation one, Operation other) {
          (one == Operation::kAtomicWrite && other == Operation::kRead);
 }
 
+// Whether one record of the newer kind can stand for both. Any kind can for an atomic read, which
+// races with the fewest.
+constexpr bool absorbs(Operation newer, Operation older) {
+  return older == newer || older == Operation::kAtomicRead;
+}
+
 }  // namespace
 
 std::optional<History::Conflict> History::record(std::uint64_t offset, std::uint64_t size,
@@ -31,19 +37,17 @@ std::optional<History::Conflict> History::unordered_write(std::uint64_t offset,
       (space_ == Space::kLocal && !ordering.in_this_group(first))) {
     return std::nullopt;
   }
-  const Reach reach = ordering.reach(first, space_);
+  const Reach reach = ordering.reach(first.unshared(), space_);
   if (reach == Reach::kNone) return std::nullopt;
   return Conflict{first, reach, true};
 }
 
 Record History::next_second(Record second, Record access, const Ordering& ordering) const {
   if (second.empty()) return access;
-  if (second.operation() == access.operation()) {
-    return merged(second, access, ordering.reach(second, space_));
+  if (absorbs(access.operation(), second.operation())) {
+    return merged(second.as(access.operation()), access, ordering.reach(second, space_));
   }
-  if (second.operation() == Operation::kAtomicRead || ordering.is_settled(second, space_)) {
-    return access;
-  }
+  if (ordering.is_settled(second, space_)) return access;
   if (access.operation() == Operation::kAtomicRead) return second;
   // Between them, a plain read and an atomic write race with whatever a plain write does.
   return (access.operation() == Operation::kRead ? access : second).as(Operation::kWrite);
@@ -61,7 +65,9 @@ std::optional<History::Conflict> History::record_granule(std::uint64_t granule, 
     }
 
     std::optional<Conflict> conflict;
-    const Reach reach = ordering.reach(first, space_);
+    // Unordered writes may all be of one value, which the last writer can safely read back.
+    const bool uses_write = first.operation() == Operation::kWrite && !writes(operation);
+    const Reach reach = ordering.reach(uses_write ? first.unshared() : first, space_);
     if (reach != Reach::kNone && clash(first.operation(), operation)) {
       conflict = {first, reach, first.operation() == operation};
       // The second array belongs to another thread, and the workload will be repeated on one.
@@ -75,10 +81,11 @@ std::optional<History::Conflict> History::record_granule(std::uint64_t granule, 
     }
 
     Record next = first;
-    if (operation == first.operation() && operation != Operation::kWrite) {
-      next = merged(first, access, reach).with_second(first.has_second());
-    } else if (operation == Operation::kWrite || first.operation() == Operation::kAtomicRead) {
-      next = access;
+    if (operation == Operation::kWrite) {
+      // If the values were equal, this work-item's next write still races with the others.
+      next = conflict && conflict->overwrites ? access.shared_within(reach) : access;
+    } else if (absorbs(operation, first.operation())) {
+      next = merged(first.as(operation), access, reach).with_second(first.has_second());
     } else if (first.operation() != Operation::kWrite || !first.same_moment(access)) {
       second_.get()[granule] = next_second(second, access, ordering).bits;
       next = first.with_second(true);

@@ -56,22 +56,35 @@ void Ordering::Released::add(Released other, Scope scope) {
   }
 }
 
-void Ordering::after_atomic_read(Word address, Order order, Scope scope) {
+void Ordering::after_atomic_read(Word address, Space space, Order order, Scope scope) {
   const auto found = released_.find(address);
   if (found == released_.end()) return;
+  Released seen = found->second.released;
+  if (seen.group >= group_start_) {
+    seen.device = found->second.from_outside;
+  } else if (space == Space::kLocal) {
+    return;  // It was in an earlier work-group's memory.
+  }
   View& view = views_[item_];
-  view.observed.add(found->second, Scope::kDevice);
-  if (acquires(order)) view.acquired.add(found->second, scope);
+  view.observed.add(seen, Scope::kDevice);
+  if (acquires(order)) view.acquired.add(seen, scope);
   switch_to(item_);
 }
 
-void Ordering::after_atomic_write(Word address, Order order, Scope scope) {
-  Released released = views_[item_].fenced;
+void Ordering::after_atomic_write(Word address, Space space, Order order, Scope scope) {
+  const View& view = views_[item_];
+  Released released = view.fenced;
   if (releases(order)) {
     const Stamp stamp = tick();
     released.add({stamp, stamp}, scope);
   }
-  if (released.group != 0) released_[address].add(released, Scope::kDevice);
+  if (released.group == 0) return;
+  Published& published = released_[address];
+  if (published.released.group < group_start_) {
+    published.from_outside = space == Space::kLocal ? 0 : published.released.device;
+  }
+  published.from_outside = std::max(published.from_outside, view.acquired.device);
+  published.released.add(released, Scope::kDevice);
 }
 
 void Ordering::fence(Order order, Scope scope) {

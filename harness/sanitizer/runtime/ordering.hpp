@@ -36,8 +36,9 @@ struct Record {
 
   Record as(Operation other) const { return {(bits & ~3UL) | static_cast<unsigned>(other)}; }
   Record with_second(bool second) const { return {bits | (second ? 16U : 0U)}; }
+  Record unshared() const { return {bits & ~12UL}; }
   Record shared_within(Reach reach) const {
-    return {(bits & ~12UL) | static_cast<unsigned>(std::max(reach, sharing())) << 2U};
+    return {unshared().bits | static_cast<unsigned>(std::max(reach, sharing())) << 2U};
   }
 
   std::uint64_t bits = 0;
@@ -63,8 +64,8 @@ class Ordering {
 
   void work_group_barrier(Word fences);
   void sub_group_barrier(Word fences);
-  void after_atomic_read(Word address, Order order, Scope scope);
-  void after_atomic_write(Word address, Order order, Scope scope);
+  void after_atomic_read(Word address, Space space, Order order, Scope scope);
+  void after_atomic_write(Word address, Space space, Order order, Scope scope);
   void fence(Order order, Scope scope);
 
   bool exhausted() const { return now_ >= last_; }
@@ -107,6 +108,12 @@ class Ordering {
 
     void add(Released other, Scope scope);
   };
+  // The releases at one address. Those of the running work-group tell its own work-items nothing
+  // of other groups, beyond what came `from_outside` through this address or the releasing item.
+  struct Published {
+    Released released;
+    Stamp from_outside = 0;
+  };
   struct View {
     Released acquired;
     Released observed;  // By atomic reads; a fence acquires it.
@@ -125,14 +132,13 @@ class Ordering {
   Fenced settled_{};  // From the start of the work-group to its last barrier.
   std::vector<Fenced> sub_group_barriers_;
   std::vector<View> views_;
-  std::unordered_map<Word, Released> released_;
+  std::unordered_map<Word, Published> released_;
 
   // The running work-item's part of the above.
   std::uint32_t item_ = 0;
   std::uint32_t first_lane_ = 0;
   std::uint64_t moment_ = 0;
   Released acquired_;
-
   Fenced sub_group_wide_{};
 };
 

@@ -191,6 +191,13 @@ void Witness::race(const LaunchRule& rule, const Touch& touch, const History::Co
   });
 }
 
+void Witness::unfinished_copy(std::uint32_t site) {
+  note(kDataRace, site, [&] {
+    return fmt::format("work-group {} ends without wait_group_events for this asynchronous copy",
+                       id_text(group_.group_id(group_.index()), group_.request().range.dimensions));
+  });
+}
+
 std::string Witness::origin(std::uint32_t site) const {
   const Touch suspect = group_.item().suspect;
   if (suspect.site == 0) {
@@ -226,6 +233,11 @@ void Witness::flaw(std::uint32_t site, Flaw flaw, Word detail) {
       return note(kFloatToIntRange, site, [&] {
         return did(fmt::format("converts {:.9g} to an integer type that cannot hold it",
                                std::bit_cast<double>(detail)));
+      });
+    case Flaw::kAbsentLane:
+      return note(kOutOfBounds, site, [&] {
+        return did(fmt::format("uses lane {}, which its vector does not have",
+                               static_cast<std::int64_t>(detail)));
       });
     case Flaw::kUndefinedBranch:
       return note_undefined(site, [&] { return did("branches on an uninitialised value"); });

@@ -30,6 +30,7 @@ class Witness {
   void against_flags(const Touch& touch);
   // `rule` tells a plain race from the milder kinds.
   void race(const LaunchRule& rule, const Touch& touch, const History::Conflict& conflict);
+  void unfinished_copy(std::uint32_t site);
   void undefined_output(const Touch& touch);
   void flaw(std::uint32_t site, Flaw flaw, Word detail);
   void image_fault(const LaunchRule& rule, std::uint32_t site, Word image, std::string_view what);

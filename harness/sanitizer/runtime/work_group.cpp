@@ -1,6 +1,7 @@
 #include "harness/sanitizer/runtime/work_group.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "harness/sanitizer/runtime/collectives.hpp"
 
@@ -33,10 +34,6 @@ Triple position_in(const Triple& sizes, Word index) {
 }
 
 bool is_ready(const WorkItem& item) { return item.state == State::kReady; }
-
-bool waits_at(const WorkItem& item, std::uint32_t site) {
-  return item.state == State::kWaiting && item.arrival.site == site;
-}
 
 // Sites are numbered in the order of the source, so the lowest is where the stragglers are.
 const WorkItem* earliest_waiting(std::span<const WorkItem> items, Party party) {
@@ -197,9 +194,10 @@ void WorkGroup::take_turns() {
     if (is_called_off()) return;
     if (std::ranges::any_of(items_, is_ready)) continue;
     const WorkItem* waiting = earliest_waiting(items_, Party::kWorkGroup);
-    if (waiting == nullptr) return;
+    if (waiting == nullptr) break;
     release(items_, waiting->arrival.site);
   }
+  if (pending_copy_ != 0) witness_.unfinished_copy(std::exchange(pending_copy_, 0));
 }
 
 // Runs a sub-group until it needs the rest of its work-group.
@@ -227,7 +225,7 @@ bool WorkGroup::release_lanes(std::span<WorkItem> sub_group) {
 }
 
 void WorkGroup::release(std::span<WorkItem> party, std::uint32_t site) {
-  const auto is_here = [site](const WorkItem& item) { return waits_at(item, site); };
+  const auto is_here = [site](const WorkItem& item) { return item.waits_at(site); };
   item_ = &*std::ranges::find_if(party, is_here);
   const Arrival& arrival = item_->arrival;
   if (arrival.party != Party::kActiveLanes && !std::ranges::all_of(party, is_here)) {
@@ -236,7 +234,12 @@ void WorkGroup::release(std::span<WorkItem> party, std::uint32_t site) {
                         party.size());
     stop(Ending::kAbandoned);
   }
-  if (arrival.collective != Collective::kBarrier) {
+  if (arrival.collective == Collective::kStartCopy) {
+    pending_copy_ = site;
+  } else if (arrival.collective == Collective::kAwaitCopies) {
+    pending_copy_ = 0;
+    ordering_.work_group_barrier(arrival.argument);
+  } else if (arrival.collective != Collective::kBarrier) {
     compute_collective(party, arrival);
   } else if (arrival.party == Party::kWorkGroup) {
     ordering_.work_group_barrier(arrival.argument);

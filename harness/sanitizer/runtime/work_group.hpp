@@ -30,6 +30,10 @@ struct Arrival {
 struct WorkItem {
   enum class State { kReady, kWaiting, kFinished };
 
+  bool waits_at(std::uint32_t site) const {
+    return state == State::kWaiting && arrival.site == site;
+  }
+
   std::uint32_t index = 0;
   std::array<std::uint32_t, 3> local_id{};
   char* frame = nullptr;
@@ -106,6 +110,7 @@ class WorkGroup {
   Word index_ = 0;
   Triple group_id_{};
   Triple size_{};
+  std::uint32_t pending_copy_ = 0;  // The site of an asynchronous copy that no wait has followed.
   Ordering ordering_;
   std::vector<Stamp> group_starts_;  // Only when it is alone.
   Witness witness_;

@@ -118,3 +118,12 @@ KERNEL(constant_written) {
   *(__global int *)(ulong)&table[1] = 0;
   //! read-only-write: work-item 0 writes 4 bytes at offset 4 of __constant variable 'table', which is read-only
 }
+
+KERNEL(lane_beyond_a_vector) {
+  int4 four = (int4)(GID);
+  out[GID] = four[GID % 5];
+  //! out-of-bounds: work-item 4 uses lane 4, which its vector does not have
+  four[GID % 4 - 1] = 0;
+  //! out-of-bounds: work-item 0 uses lane -1, which its vector does not have
+  out[GID] = four[GID % 4];
+}

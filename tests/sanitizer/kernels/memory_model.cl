@@ -72,3 +72,39 @@ KERNEL(work_group_functions) {
   CHECK(work_group_broadcast(GID, 3) == GID - LID + 3 && work_group_any(LID == 9) && !work_group_all(LID));
   CHECK(get_global_linear_id() == GID && ctz(8) == 3);
 }
+
+KERNEL(local_atomics_order_no_groups) {
+  __local atomic_int count;
+  if (LID == 0) atomic_init(&count, 0);
+  work_group_barrier(CLK_LOCAL_MEM_FENCE);
+  if (GID == 0) out[0] = 1;
+  atomic_fetch_add(&count, 1);
+  if (GID == 40) out[1] = out[0];
+  //! data-race
+}
+
+KERNEL(a_groups_own_counter_orders_no_groups) {
+  if (GID == 0) out[0] = 1;
+  atomic_fetch_add((__global atomic_int *)in + get_group_id(0), 1);
+  if (GID == 40) out[1] = out[0];
+  //! data-race
+}
+
+KERNEL(a_local_atomic_passes_on_what_was_acquired) {
+  __global atomic_int *ready = (__global atomic_int *)in;
+  __local atomic_int relayed;
+  if (LID == 0) atomic_init(&relayed, 0);
+  work_group_barrier(CLK_LOCAL_MEM_FENCE);
+  if (GID == 0) {
+    out[0] = 1;
+    atomic_store(ready, 1);
+  }
+  if (GID == 32) atomic_store(&relayed, atomic_load(ready));
+  if (GID == 33 && atomic_load(&relayed) == 1) CHECK(out[0] == 1);
+}
+
+KERNEL(an_atomic_read_and_a_plain_update) {
+  if (GID == 0) out[0] = atomic_load_explicit((__global atomic_int *)in, memory_order_relaxed);
+  if (GID == 1) in[0] += 1;
+  //! data-race
+}

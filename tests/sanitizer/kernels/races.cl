@@ -170,3 +170,43 @@ KERNEL(copy_not_waited_for) {
   //! data-race
   wait_group_events(1, &event);
 }
+
+KERNEL(copy_started_by_one_item) {
+  __local int tile[32];
+  event_t event = 0;
+  if (LID == 0) event = async_work_group_copy(tile, in, 32, 0);
+  //! barrier-divergence
+  wait_group_events(1, &event);
+}
+
+KERNEL(a_barrier_is_no_wait) {
+  __local int tile[32];
+  async_work_group_copy(tile, in, 32, 0);
+  //! data-race: work-group 0 ends without wait_group_events for this asynchronous copy
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[GID] = tile[LID];
+}
+
+KERNEL(compare_and_swap_result_read_too_early) {
+  int old = in[0];
+  while (atomic_cmpxchg(in, old, old + 1) != old) old = in[0];
+  if (GID == 63) out[0] = in[0];
+  //! data-race
+}
+
+KERNEL(cleared_by_all_and_set_by_the_last) {
+  __local int found;
+  found = 0;
+  //! equal-value-race
+  if (LID == 31) found = 1;
+  //! data-race
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[GID] = found;
+}
+
+KERNEL(equal_values_may_be_read_back) {
+  __local int2 pair;
+  pair.x = 7;
+  //! equal-value-race
+  out[GID] = pair.x;
+}

@@ -108,3 +108,29 @@ KERNEL(choices_are_arithmetic) {
   out[GID] = y > 0 ? y : 0;
   //! uninitialised-value: work-item 50 writes an uninitialised value to 4 bytes at offset 200 of argument 'out'; it may come from 'x'
 }
+
+KERNEL(exclusive_or_is_no_move) {
+  out[GID] ^= in[GID];
+  //! uninitialised-value
+}
+
+KERNEL(accumulator_in_a_struct) {
+  Padded padded;
+  padded.tag = 1;
+  padded.value += in[GID];
+  if (GID < 32) ((__global Padded *)out)[GID] = padded;
+  //! uninitialised-value
+}
+
+KERNEL(a_struct_that_nothing_set) {
+  Padded padded;
+  if (GID < 31) padded.tag = 1;
+  if (GID < 32) ((__global Padded *)out)[GID] = padded;
+  //! uninitialised-value
+}
+
+KERNEL(padding_in_local_memory) {
+  __local Padded tile[32];
+  tile[LID].tag = 1;
+  if (GID < 32) ((__global Padded *)out)[GID] = tile[LID];
+}
