@@ -8,7 +8,7 @@ clport_library(sanitizer_runtime
 target_compile_options(clport_sanitizer_runtime PRIVATE -O2 -fno-tree-slp-vectorize)
 
 clport_library(sanitizer_compiler
-  SOURCES compiler/front_end.cpp compiler/library.cpp
+  SOURCES compiler/front_end.cpp compiler/library.cpp compiler/passes.cpp
   PUBLIC clang_cpp
   PRIVATE clport_checker)
 clport_embed(clport_sanitizer_compiler builtin_files builtins/*.h)

@@ -9,7 +9,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "harness/sanitizer/compiler/front_end.hpp"
-#include "harness/sanitizer/lowering/jit.hpp"
+#include "harness/sanitizer/compiler/passes.hpp"
 #include "support/embedded.hpp"
 
 namespace clport {

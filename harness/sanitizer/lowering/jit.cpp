@@ -5,9 +5,9 @@
 
 #include <llvm-c/Core.h>
 #include <llvm-c/LLJIT.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/IR/Verifier.h>
 
+#include "harness/sanitizer/compiler/passes.hpp"
 #include "harness/sanitizer/lowering/steps.hpp"
 #include "harness/sanitizer/runtime/entry_points.hpp"
 
@@ -18,14 +18,6 @@ std::string taken(char* message) {
   std::string text = message;
   LLVMDisposeMessage(message);
   return text;
-}
-
-void require(LLVMErrorRef error) {
-  if (error == nullptr) return;
-  char* message = LLVMGetErrorMessage(error);
-  const std::string text = message;
-  LLVMDisposeErrorMessage(message);
-  throw Refusal(Verdict::kSkipped, "the sanitizer cannot compile it: {}", text);
 }
 
 // It lives as long as the process.
@@ -83,12 +75,6 @@ LLVMMemoryBufferRef object_code(llvm::Module& module) {
 }
 
 }  // namespace
-
-void run_passes(llvm::Module& module, const char* passes) {
-  const std::unique_ptr<LLVMOpaquePassBuilderOptions, decltype(&LLVMDisposePassBuilderOptions)>
-      options(LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions);
-  require(LLVMRunPasses(llvm::wrap(&module), passes, nullptr, options.get()));
-}
 
 void load_into_process(llvm::Function& entry, Kernel& kernel) {
   const std::string name = fmt::format("kernel_{}", ++host().kernels);

@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "harness/sanitizer/compiler/front_end.hpp"
+#include "harness/sanitizer/compiler/passes.hpp"
 #include "harness/sanitizer/lowering/jit.hpp"
 #include "harness/sanitizer/lowering/steps.hpp"
 
