@@ -56,7 +56,7 @@ TEST_F(Comparing, AFewIntegersThatCameFromFloatsMayBeOneApart) {
   rounded("few", "if (i < 4) out[i] += 1;");
   rounded("many", "if (i < 5) out[i] += 1;");
   rounded("far", "if (i == 0) out[i] += 2;");
-  EXPECT_THAT(failures_in(json("run . --device pocl,sanitizer --target pocl")),
+  EXPECT_THAT(failures_in(json("run . --device pocl,sanitizer")),
               ElementsAre("far pocl wrong-result", "far sanitizer wrong-result",
                           "many pocl wrong-result", "many sanitizer wrong-result"));
 }
@@ -73,7 +73,7 @@ TEST_F(Comparing, UntypedBytesMayHoldFloats) {
   };
   stored("noise", "out[i] *= 1.000001f;");
   stored("wrong", "if (i == 9) out[i] += 0.5f;");
-  EXPECT_THAT(failures_in(json("run . --device pocl,sanitizer --target pocl")),
+  EXPECT_THAT(failures_in(json("run . --device pocl,sanitizer")),
               ElementsAre("wrong pocl wrong-result", "wrong sanitizer wrong-result"));
 }
 
