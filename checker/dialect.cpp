@@ -51,6 +51,8 @@ bool always_matters(std::string_view name, LanguageVersion version) {
 // Too many do no harm. nan() and clang's own functions can give a half or a double without naming
 // one, and printf widens its floats.
 std::vector<std::string_view> extensions_felt_by(std::string_view name) {
+  // The built-ins that start so take only floats, and the other such names are the program's own.
+  if (name.starts_with("half_") || name.starts_with("double_")) return {};
   const Strings words = split(lower_case(name), "_");
   // As a word of the name, with or without a vector's width.
   const auto has = [&](std::initializer_list<std::string_view> stems) {

@@ -57,7 +57,7 @@ TEST(Dialect, OptionalTypesMatterEvenWhereNoneIsNamed) {
        {"sqrt(1)", "fmax(1, 2)", "sizeof(char[sizeof(1.0) == 8 ? 1 : -1])",
         "dot((float2)1, M_PI * (float2)1)", "nan((ushort)0)", "nan(0ul)", "M_PI_H", "HUGE_VAL",
         "PASTE(convert_hal, f2)((float2)1).x", "read_imagef(image, sampler, (float2)0, 1.0f).x",
-        "halfway + doubled"}) {
+        "halfway + doubled", "half_sqrt(2)", "half_powr(2, 0.5f)"}) {
     SCOPED_TRACE(value);
     expect_findings_as_if_alone(fmt::format(
         "#define PASTE(a, b) a##b\n__kernel void k(__global float *a, read_only image2d_t image,\n"
