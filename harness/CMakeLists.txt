@@ -12,6 +12,8 @@ clport_library(harness
     oracles.cpp patterns.cpp remote.cpp stress/changes.cpp stress/litter.cpp stress/rewriting.cpp
     worker_client.cpp
   PUBLIC clport_cases clport_drivers clport_messages)
+# The judge visits every element of every output.
+target_compile_options(clport_harness PRIVATE -O2)
 
 clport_library(reproducer
   SOURCES reproducer/c_program.cpp reproducer/witness.cpp
