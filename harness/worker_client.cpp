@@ -84,7 +84,8 @@ Executed WorkerClient::attempt(const Job& job, double seconds) {
   }
   const std::string messages = process_->take_messages();
   Execution& execution = executed.execution;
-  if (execution.failure && execution.log.empty()) execution.log = messages;
+  const bool may_have_printed = !job.workload.commands.empty();
+  if ((execution.failure || may_have_printed) && execution.log.empty()) execution.log = messages;
   if (execution.failure && execution.failure != Verdict::kBuildFailed) restart();
   return executed;
 }

@@ -99,7 +99,7 @@ struct Result {
   std::optional<double> bound_used;  // The largest error as a share of its bound; finite.
   std::optional<double> kernel_ms;   // From profiling events.
   std::optional<Mismatch> mismatch;
-  std::string log;     // The build log, or what a crashed driver printed.
+  std::string log;     // The build log, or what the kernels or a crashed driver printed.
   std::string repeat;  // For a failure, the command that repeats it.
   std::vector<DeviceReport> reports;
 

@@ -23,6 +23,30 @@ std::string capped_blocks(const std::vector<Item>& items, std::string_view noun,
   return join(blocks, "\n");
 }
 
+std::string log_text(const Result& result, const TextStyle& style) {
+  std::string text;
+  const Strings log = split(printable(result.log), "\n");
+  const std::size_t shown = style.verbose ? log.size() : std::min(log.size(), kMostLogLines);
+  for (std::size_t i = 0; i < shown; ++i) {
+    text += fmt::format("  | {}\n", style.verbose ? log[i] : clipped(log[i], kLongestLogLine));
+  }
+  if (shown < log.size())
+    text += fmt::format("  | ({})\n", counted(log.size() - shown, "more line"));
+  return text;
+}
+
+// What the kernels of passing cases wrote with printf.
+std::string printed_text(const Document& document, const TextStyle& style) {
+  std::vector<const Result*> printing;
+  for (const Result& result : document.results) {
+    if (result.verdict == Verdict::kPass && !result.log.empty()) printing.push_back(&result);
+  }
+  return capped_blocks(printing, "case", style, [&](const Result* result) {
+    return fmt::format("{} on {}\n{}", one_line(result->case_id), one_line(result->device),
+                       log_text(*result, style));
+  });
+}
+
 std::string devices_text(const std::vector<DeviceSummary>& devices, const TextStyle& style) {
   std::vector<std::vector<Cell>> rows;
   for (const auto& summary : devices) {
@@ -137,13 +161,7 @@ std::string failure_text(const Failure& failure, const TextStyle& style) {
                                  painted(subject_of(failure), Ink::kBold, style),
                                  replace_all(printable(trim(failure.reason)), "\n", "\n  "));
   if (failure.result == nullptr) return text;
-  const Strings log = split(printable(failure.result->log), "\n");
-  const std::size_t shown = style.verbose ? log.size() : std::min(log.size(), kMostLogLines);
-  for (std::size_t i = 0; i < shown; ++i) {
-    text += fmt::format("  | {}\n", style.verbose ? log[i] : clipped(log[i], kLongestLogLine));
-  }
-  if (shown < log.size())
-    text += fmt::format("  | ({})\n", counted(log.size() - shown, "more line"));
+  text += log_text(*failure.result, style);
   if (failure.result->repeat.empty()) return text;
   return text + fmt::format("  repeat: {}\n", one_line(failure.result->repeat));
 }
@@ -175,6 +193,7 @@ std::string run_text(const Document& document, const TextStyle& style) {
           }));
   section("Failures", capped_blocks(failures_of(document), "failure", style,
                                     [&](const auto& item) { return failure_text(item, style); }));
+  section("Printed", printed_text(document, style));
   section("Skipped", skipped_devices_text(devices) + skipped_targets_text(document));
   section("Differences between devices", differences_text(document, style));
   section("Incidents", incidents_text(document, style));

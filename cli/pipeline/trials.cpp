@@ -150,6 +150,14 @@ class CaseTrial {
     }
   }
 
+  // What a driver says about a run that went well is otherwise only noise.
+  bool prints(const Job& job) const {
+    return !job.workload.commands.empty() &&
+           std::ranges::any_of(checked_.views, [](const ProgramView& view) {
+             return contains(view.traits.builtins, "printf");
+           });
+  }
+
   Attempt execute(std::size_t device, Job job) {
     Attempt attempt = blank(device, job.variant);
     // Headers do not travel to another machine, and drivers disagree on folders with blanks.
@@ -165,7 +173,7 @@ class CaseTrial {
     Result& result = attempt.result;
     result.verdict = execution.failure.value_or(Verdict::kPass);
     result.reason = execution.reason.empty() ? faults_text(execution.reports) : execution.reason;
-    if (execution.failure) result.log = std::move(execution.log);
+    if (execution.failure || prints(job)) result.log = std::move(execution.log);
     result.kernel_ms = execution.kernel_ms;
     result.reports = std::move(execution.reports);
     attempt.job = std::move(job);
@@ -224,6 +232,7 @@ class CaseTrial {
     change.job.sub_group_size = plain.job.sub_group_size;
     Attempt attempt = execute(plain.device, std::move(change.job));
     attempt.is_stressed = true;
+    if (attempt.outputs) attempt.result.log.clear();  // The plain run has printed it already.
     if (attempt.outputs && change.zeroes_unwritten)
       restore_poison(observed_, *plain.outputs, *attempt.outputs);
     attempt = judged(std::move(attempt));

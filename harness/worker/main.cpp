@@ -77,6 +77,7 @@ Strings drivers_here() {
                        })
                  : executors.try_emplace(job.device, device, Guarding::kZones)
                        .first->second.run(job.workload, outputs);
+    std::fflush(stdout);  // What the kernels printed must not turn up with a later job.
     channel.send(encode(execution));
     if (execution.failure) continue;
     for (const Bytes& output : outputs) channel.send(output);

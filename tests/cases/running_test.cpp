@@ -135,6 +135,13 @@ TEST_F(User, GeneratedCasesRunFromTheirFiles) {
   EXPECT_EQ(document.results.at(2).judged_against, JudgedAgainst::kReference);
 }
 
+TEST_F(User, WhatAPassingKernelPrintsIsShown) {
+  write_case("k", "int", "out[i] = 0; if (i == 9) printf(\"in is %d\\n\", in[i]);");
+  const std::string out = clport("run . --device pocl,sanitizer").out;
+  EXPECT_THAT(out, HasSubstr("k.case.toml on pocl\n  | in is 1\n"));
+  EXPECT_THAT(out, HasSubstr("k.case.toml on sanitizer\n  | in is 1\n"));
+}
+
 TEST_F(User, CheckSeesOnlyTheProgramOfAPiglitTest) {
   const auto findings_in = [&](std::string_view value) {
     write(
