@@ -4,7 +4,7 @@ namespace clport::test {
 namespace {
 
 TEST_F(Exec, APointerUnionFailsWithMalisCodeAndLog) {
-  EXPECT_EQ(in_shell("layer_host pointer-union broken").status, 0);
+  EXPECT_EQ(in_shell("OCL_ICD_VENDORS=pocl.icd layer_host pointer-union broken").status, 0);
   const Executed broken = exec("mali-t604", "layer_host pointer-union broken");
   EXPECT_EQ(broken.out,
             "<source>:4:7: error: '__global float8 *' assigned to union member 'f' of type "

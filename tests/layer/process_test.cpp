@@ -6,7 +6,9 @@ namespace {
 TEST_F(Exec, TheLayerShowsOnlyItsEntryPointsAndBringsNoLibrary) {
   const std::string layer = shell_quoted(built_path("bin/libclport-layer.so").string());
   EXPECT_EQ(in_shell("nm -Dj --defined-only " + layer).out, "clGetLayerInfo\nclInitLayer\n");
-  EXPECT_THAT(in_shell("ldd " + layer).out, Not(testing::ContainsRegex("LLVM|stdc|OpenCL")));
+  EXPECT_THAT(
+      in_shell("objdump -p " + layer + " | grep NEEDED").out,
+      testing::AllOf(HasSubstr("libc.so"), Not(testing::ContainsRegex("LLVM|clang|stdc|OpenCL"))));
 }
 
 TEST_F(Exec, ClinfoShowsTheTarget) {
