@@ -4,3 +4,8 @@ clport_library(support
   PUBLIC fmt::fmt-header-only Threads::Threads)
 target_include_directories(clport_support SYSTEM PRIVATE
   ${TOMLPLUSPLUS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+if(CLPORT_SANITIZE)
+  # toml++ takes a path that it calls unreachable for some letters outside ASCII, and then rightly
+  # refuses them.
+  target_compile_options(clport_support PRIVATE -fno-sanitize=unreachable)
+endif()

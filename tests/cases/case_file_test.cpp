@@ -109,6 +109,7 @@ TEST_F(CaseFile, MistakesNameFileLineAndKey) {
   const std::string b = "[buffer.b]\ntype = 'int'\ncount = 2\n[[step]]\n";
   const std::pair<std::string, std::string> mistakes[] = {
       {"format = 2", "2: format: this clport reads formats up to 1, not 2"},
+            {"größe = 1", "2: Error while parsing key-value pair: expected '=', saw 'ö'"},
       {"[buffer.b]\ntype = 'flaot'",
        "3: buffer.b.type: unknown type 'flaot'; did you mean 'float'?"},
       {"[buffer.b]\ntype = 'char'\nvalues = [1,\n200]",
