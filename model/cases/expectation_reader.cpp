@@ -39,7 +39,20 @@ class OracleReader {
     value.allow_keys(with_data_keys({}));
     return data_in(value, {folder_, ElementType{type}}).data;
   }
-  Data doubles(const char* key) const { return data(table_.at(key), Scalar::kF64); }
+  Data list(const Toml& value, Scalar type, std::uint64_t length) const {
+    Data given = data(value, type);
+    if (given.size != length * size_of(type)) {
+      throw value.error(
+          fmt::format("needs {}, not {}", counted(length, "number"), given.size / size_of(type)));
+    }
+    return given;
+  }
+  Data values(std::uint64_t elements) const {
+    return list(table_.at("values"), Scalar::kF64, elements * view_.parts());
+  }
+  Data bounds(std::uint64_t length) const {
+    return list(table_.at("bounds"), Scalar::kF64, length);
+  }
 
   std::function<Oracle()> exact() const {
     table_.allow_keys({"kind", "values"});
@@ -51,8 +64,11 @@ class OracleReader {
   std::function<Oracle()> element_bounds() const {
     table_.allow_keys({"kind", "values", "bounds", "elements"});
     const auto subset = table_.find("elements");
-    return [values = doubles("values"), bounds = doubles("bounds"), subset, count = view_.count(),
-            elements = subset ? data(*subset, Scalar::kU64) : Data{}] {
+    const Data elements = subset ? data(*subset, Scalar::kU64) : Data{};
+    const std::uint64_t count = view_.count();
+    const std::uint64_t listed = elements.size == 0 ? count : elements.size / sizeof count;
+    if (listed > count) throw subset->error(fmt::format("there are only {}", count));
+    return [values = values(listed), bounds = bounds(listed), subset, count, elements] {
       ElementBounds oracle{list_of<double>(values), list_of<double>(bounds),
                            list_of<std::uint64_t>(elements)};
       for (const std::uint64_t element : oracle.elements) {
@@ -65,7 +81,13 @@ class OracleReader {
 
   std::function<Oracle()> norm_bounds() const {
     table_.allow_keys({"kind", "values", "bounds"});
-    return [values = doubles("values"), bounds = doubles("bounds")] {
+    const std::uint64_t blocks = data(table_.at("bounds"), Scalar::kF64).size / sizeof(double);
+    if (blocks == 0 || view_.count() % blocks != 0) {
+      throw table_.at("bounds").error(fmt::format("{} cannot be split into {}",
+                                                  counted(view_.count(), "element"),
+                                                  counted(blocks, "equal block")));
+    }
+    return [values = values(view_.count()), bounds = bounds(blocks)] {
       return NormBounds{list_of<double>(values), list_of<double>(bounds)};
     };
   }
@@ -74,6 +96,8 @@ class OracleReader {
     constexpr std::size_t kWidestCode = 30;
     table_.allow_keys({"kind", "block_bytes", "fields", "lowest", "highest"});
     const std::uint64_t block_bytes = size_in(table_.at("block_bytes"));
+    if (block_bytes < size_of(view_.type))
+      throw table_.at("block_bytes").error("must be at least the size of the type");
     if (table_.at("fields").items().empty()) throw table_.at("fields").error("must not be empty");
     std::vector<CodeField> fields;
     for (const Toml& item : table_.at("fields").items()) {
@@ -87,8 +111,9 @@ class OracleReader {
       }
       fields.push_back(std::move(field));
     }
-    return [block_bytes, fields, lowest = data(table_.at("lowest"), Scalar::kI32),
-            highest = data(table_.at("highest"), Scalar::kI32)] {
+    const std::uint64_t length = view_.count() * fields.size();
+    return [block_bytes, fields, lowest = list(table_.at("lowest"), Scalar::kI32, length),
+            highest = list(table_.at("highest"), Scalar::kI32, length)] {
       return AlternativeCodes{block_bytes, fields, list_of<std::int32_t>(lowest),
                               list_of<std::int32_t>(highest)};
     };
@@ -97,9 +122,12 @@ class OracleReader {
   std::function<Oracle()> projections() const {
     table_.allow_keys({"kind", "weights", "values", "bounds"});
     std::vector<Data> sets;
-    for (const Toml& item : table_.at("weights").items()) sets.push_back(data(item, Scalar::kF64));
+    const std::uint64_t line = view_.axes.empty() ? 1 : view_.axes.back().extent;
+    for (const Toml& item : table_.at("weights").items())
+      sets.push_back(list(item, Scalar::kF64, line));
     if (sets.empty()) throw table_.at("weights").error("must not be empty");
-    return [sets, values = doubles("values"), bounds = doubles("bounds")] {
+    const std::uint64_t sums = view_.count() / line * sets.size();
+    return [sets, values = values(sums), bounds = bounds(sums)] {
       Projections oracle{{}, list_of<double>(values), list_of<double>(bounds)};
       for (const Data& weights : sets) oracle.weights.push_back(list_of<double>(weights));
       return oracle;

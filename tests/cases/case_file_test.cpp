@@ -109,7 +109,7 @@ TEST_F(CaseFile, MistakesNameFileLineAndKey) {
   const std::string b = "[buffer.b]\ntype = 'int'\ncount = 2\n[[step]]\n";
   const std::pair<std::string, std::string> mistakes[] = {
       {"format = 2", "2: format: this clport reads formats up to 1, not 2"},
-            {"größe = 1", "2: Error while parsing key-value pair: expected '=', saw 'ö'"},
+      {"größe = 1", "2: Error while parsing key-value pair: expected '=', saw 'ö'"},
       {"[buffer.b]\ntype = 'flaot'",
        "3: buffer.b.type: unknown type 'flaot'; did you mean 'float'?"},
       {"[buffer.b]\ntype = 'char'\nvalues = [1,\n200]",
@@ -129,6 +129,30 @@ TEST_F(CaseFile, MistakesNameFileLineAndKey) {
       {b + "read = 'b'\nafter = [1]",
        "7: step.after: there is no earlier step 1; they count from 1"}};
   for (const auto& [text, message] : mistakes) EXPECT_EQ(refusal(text), "case.toml:" + message);
+}
+
+TEST_F(CaseFile, EachListOfAnOracleMustFitItsView) {
+  const std::pair<const char*, const char*> mistakes[] = {
+      {"'element-bounds', values.values = [1], bounds.values = [0, 0]",
+       "values: needs 2 numbers, not 1"},
+      {"'element-bounds', values.values = [1, 2], bounds.values = [0]",
+       "bounds: needs 2 numbers, not 1"},
+      {"'norm-bounds', values.values = [1], bounds.values = [0]", "values: needs 2 numbers, not 1"},
+      {"'norm-bounds', values.values = [1, 2], bounds.values = [0, 0, 0]",
+       "bounds: 2 elements cannot be split into 3 equal blocks"},
+      {"'projections', weights = [{ values = [1] }], values.values = 1, bounds.values = 0",
+       "weights: needs 2 numbers, not 1"},
+      {"'codes', block_bytes = 4, fields = [{ name = 'd', bits = [0] }], lowest.values = [0, 0], "
+       "highest.values = 1",
+       "highest: needs 2 numbers, not 1"}};
+  for (const auto& [oracle, message] : mistakes) {
+    EXPECT_EQ(
+        refusal(fmt::format("[buffer.b]\nbytes = 8\n[[step]]\nread = 'b'\n[[step.expect]]\n"
+                            "type = 'int'\naxes = [{{ name = 'i', extent = 2, stride = 4 }}]\n"
+                            "oracle = [{{ kind = {} }}]",
+                            oracle)),
+        fmt::format("case.toml:9: step.expect.oracle.{}", message));
+  }
 }
 
 TEST_F(CaseFile, AnOracleCannotNameAnElementOutsideItsView) {
