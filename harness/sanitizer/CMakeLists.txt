@@ -6,6 +6,10 @@ clport_library(sanitizer_runtime
   PUBLIC clport_vendors)
 # Every load and store of a kernel goes through it. Vectorising its pairs of pointers stalls it.
 target_compile_options(clport_sanitizer_runtime PRIVATE -O2 -fno-tree-slp-vectorize)
+if(CLPORT_SANITIZE STREQUAL "thread")
+  # ThreadSanitizer does not follow its fence.
+  target_compile_options(clport_sanitizer_runtime PRIVATE -Wno-tsan)
+endif()
 
 clport_library(sanitizer_compiler
   SOURCES compiler/front_end.cpp compiler/library.cpp compiler/passes.cpp
