@@ -88,6 +88,22 @@ TEST(Logs, NotesExcerptsAndProseAreNoMessages) {
             Strings{"2:9 error compile-error"});
 }
 
+TEST(Logs, IncompatibleTypesArePointersOrOperandsByWhatTakesTheValue) {
+  const std::pair<const char*, const char*> samples[] = {
+      {"assigning to '__global float *' from incompatible type '__global float8 *'",
+       "pointer-mismatch"},
+      {"initializing 'int *__private' with an expression of incompatible type 'float'",
+       "pointer-mismatch"},
+      {"passing 'float4' to parameter of incompatible type 'float *'", "pointer-mismatch"},
+      {"assigning to 'float' from incompatible type 'float4' (vector of 4 'float' values)",
+       "operand-type"},
+      {"passing 'float *' to parameter of incompatible type 'float'", "operand-type"}};
+  for (const auto& [message, rule] : samples) {
+    EXPECT_EQ(outline_of_log(fmt::format("<source>:4:7: error: {}", message)),
+              Strings{fmt::format("4:7 error {}", rule)});
+  }
+}
+
 TEST(Logs, ReportedMessagesNameTheirRule) {
   Strings missed;
   std::size_t messages = 0;
