@@ -1,11 +1,13 @@
 #include "checker/front_end.hpp"
 
+#include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Parse/ParseAST.h>
 #include <clang/Sema/Lookup.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/Path.h>
 
 #include "checker/recorders.hpp"
@@ -101,6 +103,11 @@ void configure(clang::CompilerInstance& compiler, const Strings& arguments,
                                             compiler.getDiagnostics());
   if (!compiler.createTarget()) throw Error("the target's features contradict one another");
   if (dialect.generic_pointers) compiler.getLangOpts().OpenCLGenericAddressSpace = true;
+#if LLVM_VERSION_MAJOR >= 18
+  // C23 allows it, but no vendor's compiler is that new.
+  compiler.getDiagnostics().setSeverity(clang::diag::ext_c_label_followed_by_declaration,
+                                        clang::diag::Severity::Error, {});
+#endif
 }
 
 }  // namespace

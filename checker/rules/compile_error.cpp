@@ -1,3 +1,5 @@
+#include <clang/AST/Attr.h>
+
 #include "checker/rules/kit.hpp"
 
 namespace clport::rules {
@@ -11,7 +13,20 @@ bool names_unknown_type(const Diagnostic& error, const Unit& unit) {
   return error.id == diag::err_unknown_typename || matches("[a-zA-Z_]*", std::string(trim(after)));
 }
 
+// clang takes this from version 19 on, and the vendors' older ones do not.
+void check_unroll_counts(const Unit& unit, Reporter& report) {
+  for (const auto* loop : unit.all<clang::AttributedStmt>()) {
+    for (const clang::Attr* attribute : loop->getAttrs()) {
+      const auto* hint = llvm::dyn_cast<clang::LoopHintAttr>(attribute);
+      const clang::Expr* count = hint == nullptr ? nullptr : hint->getValue();
+      if (count != nullptr && unit.constant_value(count) == 0)
+        report.at(count->getBeginLoc(), "invalid value '0'; must be positive").refused();
+    }
+  }
+}
+
 void check_compile_error(const Unit& unit, Reporter& report) {
+  check_unroll_counts(unit, report);
   for (const Diagnostic& error : report.claim(&Diagnostic::is_error)) {
     Observation& seen = report.at(error).refused().may_be_effect();
     if (is_undeclared(error)) {

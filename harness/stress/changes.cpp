@@ -71,8 +71,16 @@ class ChangeList {
              .behaviour = "native_ and half_ functions good to only 2^-11",
              .only_warns = true},
             with_coarse_functions);
+    const auto converting = [](OutOfRange way) {
+      return [way](const auto& source, const auto& traits) {
+        return with_conversions(source, traits, way);
+      };
+    };
+    // The device itself does one of the two, and which may depend on its optimiser.
     rewrite({"conversions", "out-of-range floats saturating as they become integers"},
-            with_saturating_conversions);
+            converting(OutOfRange::kSaturates));
+    rewrite({"conversions-wrap", "out-of-range floats wrapping as they become chars or shorts"},
+            converting(OutOfRange::kWraps));
     change_arithmetic();
     change_schedule();
     return std::move(changes_);

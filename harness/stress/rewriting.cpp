@@ -29,12 +29,22 @@ std::string if_doubles(std::string_view code) {
       "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n{}#endif\n", code);
 }
 
-// Brings a floating value within the range of the integer type, as a saturating conversion would.
-std::string clamp_overloads(ElementType target) {
+// Only chars and shorts wrap, as they do where a device converts to int and then truncates.
+bool is_changed(ElementType target, OutOfRange way) {
+  return !is_floating(target.scalar) &&
+         (way == OutOfRange::kSaturates || size_of(target.scalar) < 4);
+}
+
+// Brings a floating value within the range of the integer type, as that kind of conversion would.
+std::string clamp_overloads(ElementType target, OutOfRange way) {
   const bool is_signed = !target.name().starts_with('u');
   const double limit = std::ldexp(1.0, static_cast<int>(target.size() * 8) - (is_signed ? 1 : 0));
   const std::string name = "within_" + target.name();
   const auto clamp = [&](std::string_view type, double highest, std::string_view suffix) {
+    if (way == OutOfRange::kWraps) {
+      return stand_in(type, name, fmt::format("{} x", type),
+                      fmt::format("({})convert_int_sat(x)", target.name()));
+    }
     return stand_in(
         type, name, fmt::format("{} x", type),
         fmt::format("x > {0:a}{2} ? {0:a}{2} : x >= {1:a}{2} ? x : x < 0 ? {1:a}{2} : 0", highest,
@@ -49,19 +59,22 @@ std::string clamp_overloads(ElementType target) {
 }
 
 // For convert_uchar4_rte and the like. From integers they wrap, and must go on doing so.
-std::string saturating_overloads(const std::string& name) {
+std::string conversion_overloads(const std::string& name, OutOfRange way) {
   const Strings parts = split(name, "_");
   const auto target =
       parts.size() > 1 && parts[0] == "convert" ? ElementType::named(parts[1]) : std::nullopt;
-  if (!target || is_floating(target->scalar) || contains(parts, "sat")) return "";
+  if (!target || !is_changed(*target, way) || contains(parts, "sat")) return "";
   const std::string width = target->lanes == 1 ? "" : std::to_string(target->lanes);
-  const auto from = [&](std::string_view source, const std::string& function) {
-    return stand_in(parts[1], name, fmt::format("{}{} x", source, width), function + "(x)");
+  const auto from = [&](std::string_view source, const std::string& value) {
+    return stand_in(parts[1], name, fmt::format("{}{} x", source, width), value);
   };
-  const std::string saturating =
-      fmt::format("convert_{}_sat{}", parts[1], parts.size() > 2 ? "_" + parts[2] : "");
-  std::string code = from("float", saturating) + if_doubles(from("double", saturating));
-  for (const std::string_view source : kIntegerTypes) code += from(source, name);
+  const std::string rounding = parts.size() > 2 ? "_" + parts[2] : "";
+  const std::string converted =
+      way == OutOfRange::kSaturates
+          ? fmt::format("convert_{}_sat{}(x)", parts[1], rounding)
+          : fmt::format("convert_{}(convert_int{}_sat{}(x))", parts[1], width, rounding);
+  std::string code = from("float", converted) + if_doubles(from("double", converted));
+  for (const std::string_view source : kIntegerTypes) code += from(source, name + "(x)");
   return code + redirection(name);
 }
 
@@ -114,7 +127,8 @@ std::string with_coarse_functions(const std::string& source, const ProgramTraits
   return with_prelude(prelude, source);
 }
 
-std::string with_saturating_conversions(const std::string& source, const ProgramTraits& traits) {
+std::string with_conversions(const std::string& source, const ProgramTraits& traits,
+                             OutOfRange way) {
   std::string prelude;
   std::set<std::string> clamped;
   std::vector<std::pair<std::uint64_t, std::string>> insertions;
@@ -123,12 +137,14 @@ std::string with_saturating_conversions(const std::string& source, const Program
       return other.offset == conversion.offset && other.length == conversion.length;
     };
     const auto target = ElementType::named(conversion.type);
-    if (!target || std::ranges::count_if(traits.conversions, shares_its_text) > 1) continue;
-    if (clamped.insert(conversion.type).second) prelude += clamp_overloads(*target);
+    if (!target || !is_changed(*target, way) ||
+        std::ranges::count_if(traits.conversions, shares_its_text) > 1)
+      continue;
+    if (clamped.insert(conversion.type).second) prelude += clamp_overloads(*target, way);
     insertions.emplace_back(conversion.offset, fmt::format(" clport_within_{}(", conversion.type));
     insertions.emplace_back(conversion.offset + conversion.length, ")");
   }
-  for (const auto& name : traits.builtins) prelude += saturating_overloads(name);
+  for (const auto& name : traits.builtins) prelude += conversion_overloads(name, way);
   return with_prelude(prelude, with_insertions(source, std::move(insertions)));
 }
 

@@ -12,7 +12,10 @@ std::string with_insertions(std::string source,
 
 std::string with_narrow_mul24(const std::string& source, const ProgramTraits& traits);
 std::string with_coarse_functions(const std::string& source, const ProgramTraits& traits);
-std::string with_saturating_conversions(const std::string& source, const ProgramTraits& traits);
+// What becomes of a float that the integer type cannot hold.
+enum class OutOfRange { kSaturates, kWraps };
+std::string with_conversions(const std::string& source, const ProgramTraits& traits,
+                             OutOfRange way);
 std::string with_reversed_work_items(const std::string& source, const ProgramTraits& traits);
 
 }  // namespace clport

@@ -35,9 +35,10 @@ if (i < 60) out[i] = tile[15 - get_local_id(0)] + mad24(i, -3, HALF(in[i])) + co
               IsEmpty());
   Strings tried;
   for (const Result& result : document.results) tried.push_back(result.variant);
-  EXPECT_THAT(tried, ElementsAre("", "buffer-poison", "contraction-off", "conversions",
-                                 "flush-denormals", "local-poison", "local-zero", "mul24",
-                                 "no-fast-math", "optimisation-off", "reverse-order"));
+  EXPECT_THAT(tried,
+              ElementsAre("", "buffer-poison", "contraction-off", "conversions", "conversions-wrap",
+                          "flush-denormals", "local-poison", "local-zero", "mul24", "no-fast-math",
+                          "optimisation-off", "reverse-order"));
 }
 
 TEST_F(Stress, UnwrittenMemory) {
@@ -59,9 +60,23 @@ TEST_F(Stress, CoarseFunctionsOnlyWarn) {
 
 TEST_F(Stress, OutOfRangeConversions) {
   EXPECT_THAT(changes_that_break("float", "uchar implicit = in[i] * 9; out[i] = implicit;"),
-              Contains("conversions"));
+              Contains(testing::StartsWith("conversions")));
   EXPECT_THAT(changes_that_break("float", "out[i] = convert_uchar2((float2)in[i]).x;"),
-              Contains("conversions"));
+              Contains(testing::StartsWith("conversions")));
+}
+
+TEST_F(Stress, ConversionsDoWhatTheDeviceDoesNot) {
+  for (const char* value :
+       {"(uchar)(in[8] + 300)", "convert_uchar2_rte((float2)(in[8] + 300)).y"}) {
+    changes_that_break("float", fmt::format("out[i] = {};", value));
+    std::map<std::string, std::string> seen;
+    for (const Result& result : document.results) {
+      if (result.mismatch) seen[result.variant] = result.mismatch->actual;
+    }
+    EXPECT_THAT(seen, testing::AnyOf(Contains(testing::Pair("conversions", "255")),
+                                     Contains(testing::Pair("conversions-wrap", "44"))))
+        << value;
+  }
 }
 
 TEST_F(Stress, Arithmetic) {

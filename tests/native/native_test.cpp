@@ -99,6 +99,7 @@ TEST_F(Native, ADeviceGivesEachConfigurationsLocalMemory) {
   const auto builds = json("check k.cl --matrix N=8,64 --target pocl --native").checks.at(0).builds;
   ASSERT_EQ(builds.size(), 2U);
   EXPECT_EQ(builds[1].configuration, "-D N=64");
+  if (mentions(builds[1].compiler, "driver 6.")) GTEST_SKIP() << "pocl 6 reports no local memory";
   EXPECT_EQ(builds[1].kernels.at(0).figures.at("local_memory"), 256U);
 }
 
