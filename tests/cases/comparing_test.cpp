@@ -17,6 +17,17 @@ class Comparing : public User {
     write_case(name, type, common + "\n" + fmt::format(kOnlyOnPocl, on_pocl),
                "global = 64\nlocal = 16\n" + more);
   }
+
+  // For a kernel whose only parameter and its buffer are the test's own choice.
+  void differ_in_one_buffer(const std::string& name, std::string_view parameter,
+                            std::string_view buffer_keys, int items, std::string_view common,
+                            const std::string& on_pocl) const {
+    write(name + ".cl", fmt::format("kernel void k({}) {{\nint i = get_global_id(0);\n{}\n{}\n}}",
+                                    parameter, common, fmt::format(kOnlyOnPocl, on_pocl)));
+    write(name + ".case.toml", fmt::format("source = '{}.cl'\n[buffer.out]\n{}\n[[step]]\nlaunch = "
+                                           "'k'\nargs = ['out']\nglobal = {}\n",
+                                           name, buffer_keys, items));
+  }
 };
 
 TEST_F(Comparing, OneDeviceSaysThatNothingWasCompared) {
@@ -44,14 +55,8 @@ TEST_F(Comparing, TheToleranceSuitsTheTypeAndTheScale) {
 
 TEST_F(Comparing, AFewIntegersThatCameFromFloatsMayBeOneApart) {
   const auto rounded = [&](const std::string& name, const std::string& on_pocl) {
-    write(name + ".cl",
-          "kernel void k(global int* out) {\nint i = get_global_id(0);\n"
-          "out[i] = convert_int(i * 0.3f);\n" +
-              fmt::format(kOnlyOnPocl, on_pocl) + "\n}");
-    write(name + ".case.toml",
-          fmt::format("source = '{}.cl'\n[buffer.out]\ntype = 'int'\ncount = 400\n"
-                      "[[step]]\nlaunch = 'k'\nargs = ['out']\nglobal = 400\n",
-                      name));
+    differ_in_one_buffer(name, "global int* out", "type = 'int'\ncount = 400", 400,
+                         "out[i] = convert_int(i * 0.3f);", on_pocl);
   };
   rounded("few", "if (i < 4) out[i] += 1;");
   rounded("many", "if (i < 5) out[i] += 1;");
@@ -63,13 +68,9 @@ TEST_F(Comparing, AFewIntegersThatCameFromFloatsMayBeOneApart) {
 
 TEST_F(Comparing, UntypedBytesMayHoldFloats) {
   const auto stored = [&](const std::string& name, const std::string& on_pocl) {
-    write(name + ".cl",
-          "kernel void k(global char* bytes) {\nint i = get_global_id(0);\n"
-          "global float* out = (global float*)bytes;\nout[i] = 1 + i * 0.25f;\n" +
-              fmt::format(kOnlyOnPocl, on_pocl) + "\n}");
-    write(name + ".case.toml", fmt::format("source = '{}.cl'\n[buffer.out]\nbytes = 256\n"
-                                           "[[step]]\nlaunch = 'k'\nargs = ['out']\nglobal = 64\n",
-                                           name));
+    differ_in_one_buffer(name, "global char* bytes", "bytes = 256", 64,
+                         "global float* out = (global float*)bytes;\nout[i] = 1 + i * 0.25f;",
+                         on_pocl);
   };
   stored("noise", "out[i] *= 1.000001f;");
   stored("wrong", "if (i == 9) out[i] += 0.5f;");
